@@ -1,0 +1,1 @@
+//! The castle-defence simulation.

@@ -1,0 +1,1 @@
+//! The Stratego board set-up.

@@ -1,0 +1,79 @@
+//! The command line. Each command has a file: parse, call the library, print.
+
+mod audit;
+mod export;
+mod fuzz;
+mod options;
+mod play;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use colored::Colorize;
+
+use crate::text;
+
+/// Grades first-year C++ assignments, and names the rule that a student got wrong.
+#[derive(Parser)]
+#[command(name = "gridgrade", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(subcommand)]
+    Play(play::Game),
+    Fuzz(fuzz::Args),
+    Audit(audit::Args),
+    #[command(subcommand)]
+    Export(export::Format),
+}
+
+/// The exit status.
+#[derive(Clone, Copy)]
+pub enum Status {
+    /// Also a graded class in which students fail.
+    Done = 0,
+    /// `check` or `fuzz --against` found a failure, or a mistake escapes `audit`.
+    Found = 1,
+    /// Wrong usage, or a fault of the grader.
+    Fault = 2,
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Play(game) => play::run(game),
+        Command::Fuzz(args) => fuzz::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Export(format) => export::run(format),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        tell("error", &format!("{error:#}"));
+        Status::Fault
+    });
+    ExitCode::from(status as u8)
+}
+
+/// Writes to standard output. A reader that has had enough, such as `head`, is no error.
+pub fn print(content: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(content.as_ref()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to standard output"),
+    }
+}
+
+pub fn warn(message: &str) {
+    tell("warning", message);
+}
+
+fn tell(label: &str, message: &str) {
+    use std::io::IsTerminal;
+    let label = if io::stderr().is_terminal() { label.bold() } else { label.normal() };
+    let lines: Vec<_> = message.lines().map(text::printable).collect();
+    let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n"));
+}

@@ -1,0 +1,5 @@
+//! Turns a student's files into a program.
+
+mod recipe;
+
+pub use recipe::{Driver, Recipe};

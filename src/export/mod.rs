@@ -1,0 +1,6 @@
+//! Files for other systems.
+
+pub mod gradebook;
+pub mod gradescope;
+pub mod kit;
+pub mod sources;

@@ -1,0 +1,1 @@
+//! Compares two outputs line by line, and shows where they first differ.

@@ -1,0 +1,1 @@
+//! The check `safety/bounds`: what the sanitizers saw, in plain words.

@@ -1,0 +1,31 @@
+//! The kinds of assignment. All that is known of one stands in its module and in the reference.
+
+pub mod castle;
+pub mod program;
+pub mod stratego;
+
+use anyhow::Result;
+
+use crate::compile::Recipe;
+use crate::judge::{Judge, Runner};
+use crate::pack::Pack;
+use crate::text;
+
+/// Reads and checks a pack's cases. The runner is the pack's own solution, if it names one.
+type OpenJudge = fn(&Pack, Option<&dyn Runner>) -> Result<Box<dyn Judge>>;
+
+pub struct Kind {
+    pub name: &'static str,
+    pub recipe: Recipe,
+    pub open: OpenJudge,
+}
+
+static KINDS: [&Kind; 3] = [&castle::KIND, &stratego::KIND, &program::KIND];
+
+pub fn of(pack: &Pack) -> Result<&'static Kind> {
+    let name = &pack.settings.kind;
+    KINDS.into_iter().find(|kind| kind.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let advice = text::suggest(name, KINDS.map(|kind| kind.name));
+        pack.error("kind", format!("there is no kind of assignment called `{name}`. {advice}"))
+    })
+}

@@ -1,0 +1,1 @@
+//! The whole path from a submission to its result.

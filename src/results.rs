@@ -1,0 +1,151 @@
+//! The contents of `results.json`, and the only thing that reports read.
+//!
+//! Stored results must open in every later release: add fields with a default, and change none.
+
+use serde::{Deserialize, Serialize};
+
+use crate::evidence::Evidence;
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u32,
+    pub assignment: String,
+    #[serde(default)]
+    pub title: String,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    /// What the instructor should know about the whole class.
+    #[serde(default)]
+    pub notices: Vec<String>,
+    /// Files of the class that belong to no student.
+    #[serde(default)]
+    pub unclaimed_files: Vec<String>,
+    pub submissions: Vec<Graded>,
+}
+
+/// What a grade was made with, so that it can be defended later.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Provenance {
+    pub grader_version: String,
+    pub compiler: String,
+    pub pack_hash: String,
+    pub isolation: Isolation,
+}
+
+/// The confinement that was in force around students' code, beyond the limits that always apply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Isolation {
+    pub landlock: bool,
+    pub seccomp: bool,
+    pub unprivileged: bool,
+    pub fixed_addresses: bool,
+}
+
+/// One student's result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Graded {
+    pub id: String,
+    pub name: Option<String>,
+    /// `None` when a check is a grader error.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub score_before_penalty: Option<f64>,
+    pub provisional: bool,
+    pub mistakes: Vec<String>,
+    /// One for each of `mistakes`, in the same order.
+    pub hints: Vec<String>,
+    pub checks: Vec<Check>,
+    /// How the score adds up, in reading order.
+    pub arithmetic: Vec<Term>,
+    /// Remarks for the student that cost nothing.
+    pub notes: Vec<String>,
+    /// From the marks sheet, for the student.
+    pub comment: Option<String>,
+    /// Why a person should look at this result. Never shown to the student.
+    pub attention: Vec<String>,
+    pub hash: String,
+    /// The attempt that counts, from 1.
+    pub attempt: usize,
+    pub attempts: usize,
+    pub submitted_at: Option<String>,
+    pub late: bool,
+    /// Absent from the latest class, so kept from an earlier run.
+    pub carried_over: bool,
+}
+
+/// One line of a score's arithmetic. The `points` of all terms sum to the score.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Term {
+    pub label: String,
+    pub points: f64,
+    /// `None` for an adjustment, such as a late penalty.
+    pub max_points: Option<f64>,
+    /// The sum behind `points`, in words; may be empty.
+    pub working: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    pub id: String,
+    pub verdict: Verdict,
+    pub points: f64,
+    pub max_points: f64,
+    pub message: String,
+    #[serde(default)]
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Pass,
+    Wrong,
+    Crash,
+    Timeout,
+    MemoryLimit,
+    OutputLimit,
+    Skipped,
+    Pending,
+    GraderError,
+}
+
+impl Verdict {
+    /// Whether the submission is at fault.
+    pub fn is_failure(self) -> bool {
+        match self {
+            Self::Pass | Self::Pending | Self::GraderError => false,
+            Self::Wrong
+            | Self::Crash
+            | Self::Timeout
+            | Self::MemoryLimit
+            | Self::OutputLimit
+            | Self::Skipped => true,
+        }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Wrong => "wrong",
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+            Self::MemoryLimit => "memory limit",
+            Self::OutputLimit => "output limit",
+            Self::Skipped => "skipped",
+            Self::Pending => "pending",
+            Self::GraderError => "grader error",
+        }
+    }
+}
+
+/// The part of a check's id before the slash: `case` for `case/sample`, `build` for `build`.
+pub fn group_of(check_id: &str) -> &str {
+    check_id.split('/').next().unwrap_or(check_id)
+}

@@ -1,0 +1,1 @@
+//! Reads and writes spreadsheets as Excel, LibreOffice and the LMSs save them.

@@ -1,0 +1,140 @@
+//! Turns bytes that people wrote into text that is safe to show.
+
+use std::fmt::Write;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Decodes a file however an editor saved it: UTF-8, UTF-16 or Latin-1, with any line ends.
+pub fn decode(bytes: &[u8]) -> String {
+    let text = match Encoding::for_bom(bytes).map(|bom| bom.0).or_else(|| unmarked_utf16(bytes)) {
+        Some(encoding) => encoding.decode(bytes).0,
+        None => match std::str::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            Err(_) => WINDOWS_1252.decode(bytes).0,
+        },
+    };
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Mostly-ASCII text in UTF-16 has a zero in every other byte.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let pairs = bytes.chunks_exact(2).take(256);
+    let most = |zero: usize| {
+        2 * pairs.clone().filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0).count()
+            > pairs.len()
+    };
+    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|(zero, _)| most(*zero)).map(|(_, utf16)| utf16)
+}
+
+/// One line of text with every control character, direction override and invalid byte spelt out.
+/// Applying it twice changes nothing more.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let _ = match character {
+                '\n' => shown.write_str("\\n"),
+                '\r' => shown.write_str("\\r"),
+                '\t' => shown.write_str("\\t"),
+                c if c.is_ascii_control() => write!(shown, "\\x{:02x}", c as u32),
+                c if c.is_control() || is_invisible(c) => write!(shown, "{}", c.escape_unicode()),
+                c => shown.write_char(c),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// The first `most` lines, each printable and clipped to a width that a terminal can show.
+pub fn excerpt(bytes: &[u8], most: usize) -> String {
+    const WIDTH: usize = 200;
+    let mut lines = bytes.trim_ascii_end().split(|&byte| byte == b'\n');
+    let show = |line: &[u8]| {
+        let start = &line[..line.len().min(4 * WIDTH + 4)];
+        let words: Vec<_> =
+            start.trim_ascii_end().split(|&byte| byte == b'\t').map(printable).collect();
+        clip(&words.join("    "), WIDTH)
+    };
+    let mut shown: Vec<_> = lines.by_ref().take(most).map(show).collect();
+    match lines.count() {
+        0 => {}
+        left => shown.push(format!("... and {} more", count(left, "line"))),
+    }
+    shown.join("\n")
+}
+
+/// At most `most` characters, ending in `...` where some were cut.
+pub fn clip(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(most.saturating_sub(3)).chain("...".chars()).collect()
+}
+
+/// `1 board`, `2 boards`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Points to two decimals at most: `7`, `7.5`, `7.25`.
+pub fn points(value: f64) -> String {
+    // Adding zero turns a rounded -0 into 0.
+    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+/// What to say after an unknown word: the nearest known one, or else all of them.
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<_> = known.into_iter().collect();
+    let likeness = |other: &str| strsim::jaro_winkler(&word.to_lowercase(), &other.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.8 => format!("Did you mean `{nearest}`?"),
+        Some(_) => format!("The choices are {}.", list(known.iter().map(|k| format!("`{k}`")))),
+        None => "Remove it.".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_ordinary_encoding_decodes_alike() {
+        let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        for saved in [
+            "\u{feff}café\r\nb".as_bytes().to_vec(),
+            b"caf\xe9\rb".to_vec(),
+            utf16("\u{feff}café\r\nb"),
+            utf16("café\nb"),
+        ] {
+            assert_eq!(decode(&saved), "café\nb");
+        }
+    }
+
+    #[test]
+    fn escapes_and_invalid_bytes_are_spelt_out_once() {
+        let shown = printable(b"\x1b[2J\0\xff\xe2\x80\xae\xc3\xa9");
+        assert_eq!(shown, r"\x1b[2J\x00\xff\u{202e}é");
+        assert_eq!(printable(&shown), shown);
+    }
+
+    #[test]
+    fn an_excerpt_says_how_much_it_left_out() {
+        assert_eq!(excerpt(b"a\r\n\tb\nc\nd\n", 2), "a\n    b\n... and 2 lines more");
+    }
+}

@@ -1,0 +1,21 @@
+//! Drives the real binary, with the real compiler. One module for each feature.
+
+mod support;
+
+mod castle;
+
+mod gradebooks;
+
+mod gradescope;
+
+mod intake;
+
+mod program;
+
+mod reports;
+
+mod rules;
+
+mod scoring;
+
+mod stratego;

@@ -1,0 +1,139 @@
+//! A scratch folder in which a test lays out files and runs `gridgrade`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_gridgrade");
+
+/// A file or folder of the repository.
+pub fn repository(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub struct Desk {
+    folder: TempDir,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self { folder: TempDir::new().unwrap() }
+    }
+
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    /// Copies a file or folder of the repository, such as a sample submission.
+    pub fn copy(&self, from: &str, to: &str) {
+        for entry in walkdir::WalkDir::new(repository(from)) {
+            let entry = entry.unwrap();
+            if entry.file_type().is_file() {
+                let inside = entry.path().strip_prefix(repository(from)).unwrap();
+                let target: PathBuf = Path::new(to).join(inside).components().collect();
+                self.write(target, fs::read(entry.path()).unwrap());
+            }
+        }
+    }
+
+    /// Replaces the one place where `old` stands in a file.
+    #[track_caller]
+    pub fn patch(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert_eq!(text.matches(old).count(), 1, "{path} should hold `{old}` once");
+        self.write(path, text.replace(old, new));
+    }
+
+    /// `gridgrade`, started in this folder. All tests share one cache, as two users' runs may.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(arguments).current_dir(self.folder.path());
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        Outcome::of(&mut self.command(arguments))
+    }
+
+    /// Runs `grade ARGUMENTS --out out`, which must succeed, and gives `out/results.json`.
+    #[track_caller]
+    pub fn grade(&self, arguments: &[&str]) -> Value {
+        self.run(&[&["grade"], arguments, &["--out", "out"]].concat()).expect(0);
+        serde_json::from_str(&self.read("out/results.json")).unwrap()
+    }
+
+    /// Runs `check ARGUMENTS --json` and gives its one submission.
+    #[track_caller]
+    pub fn check(&self, arguments: &[&str]) -> Value {
+        let outcome = self.run(&[&["check"], arguments, &["--json"]].concat());
+        assert!(matches!(outcome.status, Some(0 | 1)), "{outcome:#?}");
+        serde_json::from_str::<Value>(&outcome.stdout).unwrap()["submissions"][0].take()
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    pub fn expect(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+}
+
+#[track_caller]
+fn find<'a>(list: &'a Value, id: &str) -> &'a Value {
+    let found = list.as_array().unwrap().iter().find(|item| item["id"] == id);
+    found.unwrap_or_else(|| panic!("no `{id}` in {list:#}"))
+}
+
+#[track_caller]
+pub fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
+    find(&results["submissions"], id)
+}
+
+#[track_caller]
+pub fn check_of<'a>(student: &'a Value, id: &str) -> &'a Value {
+    find(&student["checks"], id)
+}
+
+/// The ids of the checks that neither passed nor wait for a person.
+pub fn failures(student: &Value) -> Vec<&str> {
+    let checks = student["checks"].as_array().unwrap().iter();
+    let failed = checks.filter(|check| check["verdict"] != "pass" && check["verdict"] != "pending");
+    failed.map(|check| check["id"].as_str().unwrap()).collect()
+}
+
+#[track_caller]
+pub fn assert_holds(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "expected `{part}` in:\n{text}");
+}

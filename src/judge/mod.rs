@@ -7,6 +7,7 @@ pub mod diff;
 mod ending;
 mod runner;
 pub mod safety;
+pub mod solution;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};

@@ -1,0 +1,75 @@
+//! Runs a pack's own solution, whose output every student is then held to.
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Input, OutputFile, Run, Runner};
+
+/// The solution's run on one case, which `case_name` names in messages. It is an error if the
+/// solution crashes, is stopped, leaves no output file, or writes something else on a second run.
+pub fn expected_run(solution: &dyn Runner, input: &Input, case_name: &str) -> Result<Run> {
+    let run_once = || {
+        let run = solution.run(input)?;
+        if let Some(failure) = run.failure(case_name) {
+            bail!(
+                "the pack's solution fails on {case_name}. {} Mend the solution or the case, or \
+                 raise the pack's [limits].",
+                failure.message
+            );
+        }
+        Ok(run)
+    };
+    let (first, second) = (run_once()?, run_once()?);
+    let repeats = match &input.output_file {
+        None => first.stdout == second.stdout,
+        Some(name) => {
+            ensure!(
+                matches!(first.output_file, OutputFile::Written(_)),
+                "the pack's solution does not write {name} on {case_name}. Mend the solution."
+            );
+            first.output_file == second.output_file
+        }
+    };
+    ensure!(
+        repeats && first.ending == second.ending,
+        "the pack's solution gives different output in two runs on {case_name}, so nobody could \
+         match it. Look for a random number, a clock or an uninitialised variable."
+    );
+    Ok(first)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU8, Ordering};
+
+    use super::*;
+    use crate::judge::Ending;
+
+    /// Prints a number that grows by `stride` with each run.
+    struct Counter {
+        next: AtomicU8,
+        stride: u8,
+        ending: Ending,
+    }
+
+    impl Runner for Counter {
+        fn run(&self, _: &Input) -> Result<Run> {
+            let stdout = vec![self.next.fetch_add(self.stride, Ordering::Relaxed)];
+            let output_file = OutputFile::Missing;
+            Ok(Run { ending: self.ending, stdout, stderr: Vec::new(), output_file })
+        }
+    }
+
+    #[test]
+    fn only_a_solution_that_ends_and_repeats_itself_gives_expected_output() {
+        let outcome = |stride, ending, output_file: Option<&str>| {
+            let input = Input { output_file: output_file.map(String::from), ..Input::default() };
+            let solution = Counter { next: AtomicU8::new(7), stride, ending };
+            expected_run(&solution, &input, "a.in").map_err(|error| error.to_string())
+        };
+        let ends = Ending::Exited(0);
+        assert_eq!(outcome(0, ends, None).unwrap().stdout, [7]);
+        assert!(outcome(1, ends, None).unwrap_err().contains("two runs on a.in"));
+        assert!(outcome(0, ends, Some("out")).unwrap_err().contains("does not write out"));
+        assert!(outcome(0, Ending::Signalled(11), None).unwrap_err().contains("fails on a.in"));
+    }
+}

@@ -50,6 +50,28 @@ pub fn hash(files: &Files) -> String {
     hasher.finalize().to_string()
 }
 
+/// A file name for any student id. An id of lower-case letters, digits, `-`, `_`, `.` and `@` is
+/// its own name. Any other gets a hash after `~`, so that no two ids share a name even on a disk
+/// that ignores letter case or the way in which accents are encoded.
+pub fn safe_name(id: &str) -> String {
+    const LONGEST: usize = 64;
+    const WINDOWS_DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+    let stem = id.split('.').next().unwrap_or(id);
+    let is_device = stem.len() <= 4
+        && WINDOWS_DEVICES.contains(&stem.to_lowercase().trim_end_matches(char::is_numeric));
+    let harmless = |(at, c): (usize, char)| match c {
+        '.' if is_device => '_',
+        '-' | '.' | '@' if at > 0 => c,
+        _ if c.is_ascii_alphanumeric() => c,
+        _ => '_',
+    };
+    let name: String = id.chars().take(LONGEST).enumerate().map(harmless).collect();
+    if name.to_lowercase() == id && !id.is_empty() && !id.ends_with('.') && !is_device {
+        return name;
+    }
+    format!("{name}~{}", &blake3::hash(id.as_bytes()).to_string()[..12])
+}
+
 /// Replaces `path` in one step, making its folder if need be.
 pub fn write_whole(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     write_whole_with(path, |file| Ok(file.write_all(content.as_ref())?))
@@ -75,4 +97,32 @@ pub fn write_whole_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> Result<
             path.display()
         )
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn an_ordinary_id_is_its_own_file_name() {
+        for id in ["1001", "jd0001", "last-tie-wins", "sample.student@example.edu"] {
+            assert_eq!(safe_name(id), id);
+        }
+    }
+
+    #[test]
+    fn any_other_id_gets_a_short_harmless_name_of_its_own() {
+        let long = "é".repeat(500);
+        let ids =
+            ["", ".", "..", "../x", "/x", "-x", "_x", "Ann", "ann", "ANN", "a b", "a\nb", &long];
+        let names: BTreeSet<_> = ids.iter().map(|id| safe_name(id).to_lowercase()).collect();
+        assert_eq!(names.len(), ids.len());
+        for name in names {
+            assert!(name.len() < 80 && !name.starts_with(['.', '-']), "{name}");
+            assert!(!name.contains(['/', ' ', '\n']), "{name}");
+        }
+        assert!(safe_name("nul.x").starts_with("nul_x~"));
+    }
 }

@@ -1,1 +1,0 @@
-//! Reads and writes spreadsheets as Excel, LibreOffice and the LMSs save them.

@@ -1,0 +1,3 @@
+#include <string>
+using namespace std;
+void defense(string input,string output);

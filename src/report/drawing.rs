@@ -1,0 +1,134 @@
+//! Draws evidence as text that reads the same without colour.
+
+use super::terminal::{Align, Cell, Screen, Style, plain, styled};
+use super::window;
+use crate::evidence::{Colour, DiffLine, Evidence, Panel, Square};
+
+pub fn draw<'a>(screen: &mut Screen, evidence: impl IntoIterator<Item = &'a Evidence>) {
+    for piece in evidence {
+        match piece {
+            Evidence::Text { title, text } => screen.section(title, |screen| block(screen, text)),
+            Evidence::Panels { title, panels } => {
+                screen.section(title, |screen| side_by_side(screen, panels));
+            }
+            Evidence::Diff { title, lines } => screen.section(title, |screen| diff(screen, lines)),
+            Evidence::Source { file, line, text, remark } => screen.indented(|screen| {
+                screen.item(styled(format!("{file}:{line}: "), Style::Strong), remark);
+                screen.line([styled("  | ", Style::Faint), plain(text.trim())]);
+            }),
+            Evidence::SmallestInput { title, file_name, content, message, replay } => {
+                screen.section(title, |screen| {
+                    screen.indented(|screen| block(screen, content));
+                    screen.gap();
+                    screen.prose(message, Style::Plain);
+                    commands(screen, file_name, replay);
+                });
+            }
+            Evidence::Board { title, columns, rows } => {
+                screen.section(title, |screen| board(screen, columns, rows));
+            }
+            Evidence::Tally { title, columns, rows } => screen.section(title, |screen| {
+                let rows = grid(columns, rows, |count| plain(count.to_string()));
+                screen.table(rows, &[Align::Left, Align::Right], "  ");
+            }),
+            // Only a page can play it.
+            Evidence::Replay(_) => {}
+        }
+    }
+}
+
+fn block(screen: &mut Screen, text: &str) {
+    for line in text.lines() {
+        screen.line([plain(line)]);
+    }
+}
+
+fn commands(screen: &mut Screen, file_name: &str, replay: &[String]) {
+    if !replay.is_empty() {
+        screen.gap();
+        screen.prose(
+            &format!("To replay it, save those lines as {file_name} and run:"),
+            Style::Plain,
+        );
+        screen.indented(|screen| block(screen, &replay.join("\n")));
+    }
+}
+
+fn side_by_side(screen: &mut Screen, panels: &[Panel]) {
+    const BETWEEN: &str = "    ";
+    let cell = |panel: &Panel, row: usize| match row.checked_sub(1) {
+        None => styled(&panel.title, Style::Strong),
+        Some(row) => plain(panel.lines.get(row).map_or("", String::as_str)),
+    };
+    let height = 1 + panels.iter().map(|panel| panel.lines.len()).max().unwrap_or(0);
+    let width = |panel| (0..height).map(|row| cell(panel, row).width()).max().unwrap_or(0);
+    let needed: usize = panels.iter().map(|panel| width(panel) + BETWEEN.len()).sum();
+    let abreast = if needed <= screen.room() + BETWEEN.len() { panels.len().max(1) } else { 1 };
+    for panels in panels.chunks(abreast) {
+        let height = 1 + panels.iter().map(|panel| panel.lines.len()).max().unwrap_or(0);
+        let rows = (0..height).map(|row| panels.iter().map(|panel| cell(panel, row)).collect());
+        screen.table(rows.collect(), &[Align::Left], BETWEEN);
+        screen.gap();
+    }
+}
+
+fn diff(screen: &mut Screen, lines: &[DiffLine]) {
+    let numbers = lines.iter().flat_map(|line| [line.expected_line, line.actual_line]);
+    let digits = numbers.max().flatten().unwrap_or(0).to_string().len();
+    let number = |line: Option<usize>| line.map(|line| line.to_string()).unwrap_or_default();
+    let gutter = 2 * digits + 6;
+    screen
+        .line([styled("- expected, + yours, each with its line number; ^ differs", Style::Faint)]);
+    for (line, spans) in lines.iter().zip(window::fit(lines, screen.room().saturating_sub(gutter)))
+    {
+        let (sign, style) = match (line.expected_line, line.actual_line) {
+            (Some(_), None) => ('-', Style::Good),
+            (None, Some(_)) => ('+', Style::Bad),
+            _ => (' ', Style::Faint),
+        };
+        let (expected, actual) = (number(line.expected_line), number(line.actual_line));
+        let mut cells =
+            vec![styled(format!("{sign} {expected:>digits$} {actual:>digits$} | "), style)];
+        let mut carets = String::new();
+        for span in &spans {
+            let cell = styled(&span.text, if span.marked { Style::Marked } else { style });
+            carets += &(if span.marked { "^" } else { " " }).repeat(cell.width());
+            cells.push(cell);
+        }
+        screen.line(cells);
+        if carets.contains('^') {
+            screen
+                .line([styled(format!("{:>gutter$}", "| "), Style::Faint), styled(carets, style)]);
+        }
+    }
+}
+
+fn board(screen: &mut Screen, columns: &[String], rows: &[(String, Vec<Square>)]) {
+    let square = |square: &Square| {
+        let text = if square.text.is_empty() { "." } else { &square.text };
+        let style = match square.colour {
+            Some(Colour::Blue) => Style::Blue,
+            Some(Colour::Red) => Style::Red,
+            None => Style::Plain,
+        };
+        styled(if square.marked { format!("[{text}]") } else { format!(" {text} ") }, style)
+    };
+    let columns: Vec<_> = columns.iter().map(|column| format!(" {column} ")).collect();
+    screen.table(grid(&columns, rows, square), &[Align::Left, Align::Right], " ");
+    if rows.iter().flat_map(|row| &row.1).any(|square| square.marked) {
+        screen.line([styled("Look at the squares in [ ].", Style::Faint)]);
+    }
+}
+
+fn grid<T>(
+    columns: &[String],
+    rows: &[(String, Vec<T>)],
+    cell: impl Fn(&T) -> Cell,
+) -> Vec<Vec<Cell>> {
+    let heading = |text: &str| styled(text, Style::Faint);
+    let top = [heading("")].into_iter().chain(columns.iter().map(|column| heading(column)));
+    let rest = rows
+        .iter()
+        .map(|(name, row)| [heading(name)].into_iter().chain(row.iter().map(&cell)).collect());
+    [top.collect()].into_iter().chain(rest).collect()
+}

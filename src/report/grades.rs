@@ -1,0 +1,64 @@
+//! `grades.csv`: one row for each student, and one column for each group of checks.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::summary;
+use super::wording::grouped;
+use crate::results::{Graded, Results, Verdict, group_of};
+use crate::sheet::{Row, Sheet, inert};
+use crate::{files, text};
+
+const HEADINGS: [&str; 9] = [
+    "id",
+    "name",
+    "score",
+    "max_score",
+    "provisional",
+    "score_before_penalty",
+    "late",
+    "mistakes",
+    "needs_a_look",
+];
+
+pub fn write(path: &Path, results: &Results) -> Result<()> {
+    let checks = results.submissions.iter().flat_map(|graded| &graded.checks);
+    let groups: Vec<_> =
+        grouped(checks, |check| group_of(&check.id)).into_iter().map(|group| group.0).collect();
+    let mut header = Row::new(HEADINGS);
+    header.cells.extend(groups.iter().map(|group| cell(&format!("{group}_points"))));
+    let mut sheet = Sheet::new(path, header);
+    sheet.rows = results.submissions.iter().map(|graded| row(graded, &groups)).collect();
+    files::write_whole(path, sheet.to_bytes()?)
+}
+
+fn row(graded: &Graded, groups: &[&str]) -> Row {
+    let number = |points: Option<f64>| points.map(text::points).unwrap_or_default();
+    let yes_or_no = |yes: bool| if yes { "yes" } else { "no" }.to_owned();
+    let mut row = Row::new([
+        cell(&graded.id),
+        cell(graded.name.as_deref().unwrap_or("")),
+        number(graded.score),
+        text::points(graded.max_score),
+        yes_or_no(graded.provisional),
+        number(graded.score_before_penalty),
+        yes_or_no(graded.late),
+        cell(&graded.mistakes.join(" ")),
+        cell(&summary::reasons_to_look(graded).join(" ")),
+    ]);
+    row.cells.extend(groups.iter().map(|group| number(earned(graded, group))));
+    row
+}
+
+/// `None` where the grader failed or nothing is decided yet, since neither is a zero.
+fn earned(graded: &Graded, group: &str) -> Option<f64> {
+    let checks = || graded.checks.iter().filter(|check| group_of(&check.id) == group);
+    let known = checks().all(|check| check.verdict != Verdict::GraderError)
+        && checks().any(|check| check.verdict != Verdict::Pending);
+    known.then(|| checks().map(|check| check.points).sum())
+}
+
+fn cell(text: &str) -> String {
+    inert(&text::printable(text))
+}

@@ -1,0 +1,206 @@
+//! Lays out lines for a terminal or a text file. Whatever goes in comes out printable.
+
+use colored::{ColoredString, Colorize};
+use unicode_width::UnicodeWidthStr;
+
+use crate::text;
+
+pub const WIDTH: usize = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Bad,
+    Waiting,
+    Blue,
+    Red,
+    /// The changed part of a line.
+    Marked,
+}
+
+impl Style {
+    fn paint(self, text: &str) -> ColoredString {
+        match self {
+            Self::Plain => text.normal(),
+            Self::Strong => text.bold(),
+            Self::Faint => text.dimmed(),
+            Self::Good => text.green(),
+            Self::Bad => text.red(),
+            Self::Waiting => text.yellow(),
+            Self::Blue => text.blue().bold(),
+            Self::Red => text.red().bold(),
+            Self::Marked => text.bold().underline(),
+        }
+    }
+}
+
+/// A piece of a line.
+#[derive(Clone)]
+pub struct Cell {
+    text: String,
+    style: Style,
+}
+
+pub fn styled(text: impl AsRef<str>, style: Style) -> Cell {
+    Cell { text: text::printable(text.as_ref()), style }
+}
+
+pub fn plain(text: impl AsRef<str>) -> Cell {
+    styled(text, Style::Plain)
+}
+
+impl Cell {
+    pub fn width(&self) -> usize {
+        self.text.width()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Align {
+    Left,
+    Right,
+}
+
+pub struct Screen {
+    text: String,
+    colour: bool,
+    indent: usize,
+}
+
+impl Screen {
+    pub fn new(colour: bool) -> Self {
+        Self { text: String::new(), colour, indent: 0 }
+    }
+
+    pub fn finish(self) -> String {
+        let mut text = self.text;
+        text.truncate(text.trim_end().len());
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        text
+    }
+
+    /// The columns left at the present indentation.
+    pub fn room(&self) -> usize {
+        WIDTH.saturating_sub(self.indent)
+    }
+
+    pub fn indented(&mut self, write: impl FnOnce(&mut Self)) {
+        self.indent += 2;
+        write(self);
+        self.indent -= 2;
+    }
+
+    pub fn section(&mut self, heading: &str, write: impl FnOnce(&mut Self)) {
+        self.gap();
+        self.prose(heading, Style::Strong);
+        self.indented(write);
+    }
+
+    /// One empty line, however often it is asked for.
+    pub fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    pub fn line(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        let mut line = " ".repeat(self.indent);
+        for Cell { text, style } in cells {
+            if self.colour && !text.trim().is_empty() {
+                line += &style.paint(&text).to_string();
+            } else {
+                line += &text;
+            }
+        }
+        self.text += line.trim_end();
+        self.text.push('\n');
+    }
+
+    pub fn prose(&mut self, prose: &str, style: Style) {
+        for line in wrap(prose, self.room()) {
+            self.line([styled(line, style)]);
+        }
+    }
+
+    /// Prose that hangs from a label or a bullet.
+    pub fn item(&mut self, label: Cell, prose: &str) {
+        let mut lead = label;
+        let hang = " ".repeat(lead.width());
+        for line in wrap(prose, self.room().saturating_sub(hang.len()).max(WIDTH / 4)) {
+            self.line([std::mem::replace(&mut lead, plain(&hang)), plain(line)]);
+        }
+    }
+
+    /// Columns beyond those in `aligns` take the last one's alignment.
+    pub fn table(&mut self, rows: Vec<Vec<Cell>>, aligns: &[Align], between: &str) {
+        let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+        for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+            widths[column] = widths[column].max(cell.width());
+        }
+        for row in rows {
+            self.line(row.into_iter().enumerate().flat_map(|(column, cell)| {
+                let padding = plain(" ".repeat(widths[column] - cell.width()));
+                match aligns.get(column).or(aligns.last()) {
+                    Some(Align::Right) => [padding, cell, plain(between)],
+                    _ => [cell, padding, plain(between)],
+                }
+            }));
+        }
+    }
+}
+
+/// Keeps the text's own line breaks and runs of spaces, which may be what a message is about.
+fn wrap(prose: &str, room: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for paragraph in prose.trim_end().split('\n') {
+        let paragraph = text::printable(paragraph.trim_end());
+        let mut line = String::new();
+        for word in words(&paragraph) {
+            if !line.is_empty() && line.width() + word.trim_end().width() > room {
+                lines.push(std::mem::take(&mut line));
+            }
+            line += word;
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+/// Each word with the space after it. A position such as `(9, 19)` is one word.
+fn words(paragraph: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut start = 0;
+    for (space, _) in paragraph.match_indices(' ') {
+        let word = &paragraph[start..=space];
+        let row = word.strip_prefix('(').and_then(|rest| rest.strip_suffix(", "));
+        if row.is_none_or(|row| row.parse::<i32>().is_err()) {
+            words.push(word);
+            start = space + 1;
+        }
+    }
+    words.push(&paragraph[start..]);
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrapping_keeps_a_position_whole_and_spacing_as_it_was() {
+        assert_eq!(wrap("it is at (9, 19) `a  b`", 15), ["it is at ", "(9, 19) `a  b`"]);
+    }
+
+    #[test]
+    fn a_table_aligns_wide_characters_and_spelt_out_escapes() {
+        let mut screen = Screen::new(false);
+        let rows = ["学生", "\x1b", "é"].map(|name| vec![plain(name), plain("|")]);
+        screen.table(rows.to_vec(), &[Align::Left], " ");
+        assert_eq!(screen.finish(), "学生 |\n\\x1b |\né    |\n");
+    }
+}

@@ -1,0 +1,72 @@
+//! Names and phrases that several reports share.
+
+use crate::results::{Check, Graded, Results, Verdict, group_of};
+use crate::text;
+
+pub const CASES: &str = "case";
+pub const MANUAL: &str = "manual";
+
+pub fn title(results: &Results) -> &str {
+    if results.title.is_empty() { &results.assignment } else { &results.title }
+}
+
+/// `Sample Student (1042)`, or the id alone.
+pub fn student(graded: &Graded) -> String {
+    match graded.name.as_deref().filter(|name| !name.is_empty() && *name != graded.id) {
+        Some(name) => format!("{} ({})", text::clip(name, 100), text::clip(&graded.id, 100)),
+        None => text::clip(&graded.id, 100),
+    }
+}
+
+/// `7.5 / 10`.
+pub fn out_of(points: f64, max_points: f64) -> String {
+    format!("{} / {}", text::points(points), text::points(max_points))
+}
+
+/// The first `most` names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
+    let mut shown: Vec<_> =
+        names.iter().take(most).map(|name| text::clip(name.as_ref(), 60)).collect();
+    if names.len() > most {
+        shown.push(format!("{} more", names.len() - most));
+    }
+    text::list(shown)
+}
+
+/// How many checks of one group passed.
+pub struct GroupCount<'a> {
+    pub group: &'a str,
+    pub passed: usize,
+    pub failed: usize,
+    pub total: usize,
+}
+
+/// The groups that the grader decides by itself, in the order of their first checks.
+pub fn automatic_groups(checks: &[Check]) -> Vec<GroupCount<'_>> {
+    let automatic = checks.iter().filter(|check| group_of(&check.id) != MANUAL);
+    let groups = grouped(automatic, |check| group_of(&check.id)).into_iter();
+    groups
+        .map(|(group, checks)| GroupCount {
+            group,
+            passed: checks.iter().filter(|check| check.verdict == Verdict::Pass).count(),
+            failed: checks.iter().filter(|check| check.verdict.is_failure()).count(),
+            total: checks.len(),
+        })
+        .collect()
+}
+
+/// Gathers items with equal keys, in the order in which the keys first come.
+pub fn grouped<T, K: PartialEq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+    for item in items {
+        let key = key(&item);
+        match groups.iter_mut().find(|group| group.0 == key) {
+            Some(group) => group.1.push(item),
+            None => groups.push((key, vec![item])),
+        }
+    }
+    groups
+}

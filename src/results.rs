@@ -2,6 +2,8 @@
 //!
 //! Stored results must open in every later release: add fields with a default, and change none.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::evidence::Evidence;
@@ -76,6 +78,25 @@ pub struct Graded {
     pub late: bool,
     /// Absent from the latest class, so kept from an earlier run.
     pub carried_over: bool,
+    pub basis: Basis,
+}
+
+/// What scoring needs beyond the checks, to score a result again without the student's files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Basis {
+    pub real_attempt: bool,
+    /// By check id, where a failed check was partly right.
+    pub right_shares: BTreeMap<String, f64>,
+    /// By check id, the grader's own verdict and message where scoring changed them.
+    pub judged: BTreeMap<String, (Verdict, String)>,
+    /// What the LMS said of when the attempt came.
+    pub lms_time: Option<String>,
+    pub lms_late: Option<bool>,
+    /// The part of `attention` that came with the files.
+    pub attention: Vec<String>,
+    /// Of a result that is carried over, the pack that judged it.
+    pub pack_hash: Option<String>,
 }
 
 /// One line of a score's arithmetic. The `points` of all terms sum to the score.

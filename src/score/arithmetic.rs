@@ -1,0 +1,125 @@
+//! Says how a score adds up. It counts checks and never names one, since one may be hidden.
+
+use super::credit::Credit;
+use super::rubric::ManualItem;
+use super::{SLACK, rounded};
+use crate::results::{Check, Term, Verdict, group_of};
+use crate::text;
+
+pub(super) const LATE_PENALTY: &str = "Late penalty";
+pub(super) const OVERRIDE: &str = "Score set by the instructor";
+
+/// A term for each group that is worth something. `marked` is `credit.checks` after a person's marks.
+pub(super) fn group_terms(credit: &Credit, marked: &[Check]) -> Vec<Term> {
+    let mut groups = Vec::new();
+    for check in marked.iter().filter(|check| check.max_points > 0.0) {
+        if !groups.contains(&group_of(&check.id)) {
+            groups.push(group_of(&check.id));
+        }
+    }
+    let term = |group: &str| {
+        let (judged, marked): (Vec<_>, Vec<_>) =
+            credit.checks.iter().zip(marked).filter(|(c, _)| group_of(&c.id) == group).unzip();
+        let mut working = match &credit.cap {
+            Some(prices) if group == "case" => capped_working(&judged, prices),
+            _ => plain_working(&judged),
+        };
+        let by_hand = points_of(&marked) - points_of(&judged);
+        if by_hand.abs() > SLACK {
+            let sign = if by_hand > 0.0 { "+" } else { "" };
+            working += &format!("; the instructor's marks: {sign}{}", text::points(by_hand));
+        }
+        Term {
+            label: label_of(group),
+            points: points_of(&marked),
+            max_points: Some(rounded(marked.iter().map(|check| check.max_points).sum())),
+            working,
+        }
+    };
+    groups.into_iter().map(term).collect()
+}
+
+fn points_of(checks: &[&Check]) -> f64 {
+    checks.iter().map(|check| check.points).sum()
+}
+
+fn label_of(group: &str) -> String {
+    match group {
+        "build" => "Build",
+        "case" => "Test cases",
+        "rule" => "Code rules",
+        "safety" => "Array bounds",
+        other => {
+            return other
+                .chars()
+                .take(1)
+                .flat_map(char::to_uppercase)
+                .chain(other.chars().skip(1))
+                .collect();
+        }
+    }
+    .to_owned()
+}
+
+fn plain_working(checks: &[&Check]) -> String {
+    let those = |test: fn(&Check) -> bool| -> Vec<_> {
+        checks.iter().copied().filter(|check| test(check)).collect()
+    };
+    let passed = those(|check| check.verdict == Verdict::Pass);
+    let unpaid = those(|check| check.verdict == Verdict::Pass && check.points < check.max_points);
+    let partly = those(|check| check.verdict.is_failure() && check.points > 0.0);
+    let pending = those(|check| check.verdict == Verdict::Pending);
+    let faulty = those(|check| check.verdict == Verdict::GraderError);
+
+    let mut working = format!("{} of {} passed", passed.len(), checks.len());
+    if !partly.is_empty() {
+        working += &format!(
+            ": {}; credit for what was right in {} that failed: {}",
+            text::points(points_of(&passed)),
+            partly.len(),
+            text::points(points_of(&partly))
+        );
+    }
+    for (some, remark) in [
+        (unpaid, "earning nothing until the program does real work"),
+        (pending, "for a person to decide"),
+        (faulty, "not judged, by the grader's fault"),
+    ] {
+        if !some.is_empty() {
+            working += &format!("; {} {remark}", some.len());
+        }
+    }
+    working
+}
+
+fn capped_working(cases: &[&Check], prices: &[(String, f64)]) -> String {
+    let passed = cases.iter().filter(|case| case.verdict == Verdict::Pass).count();
+    let cause = if prices.len() == 1 { "one mistake explains" } else { "known mistakes explain" };
+    let costs = prices.iter().map(|(id, price)| format!(" - {} ({id})", text::points(*price)));
+    format!(
+        "{passed} of {} passed, but {cause} every failure, so the loss is capped: {}{}",
+        cases.len(),
+        text::points(cases.iter().map(|case| case.max_points).sum()),
+        costs.collect::<String>()
+    )
+}
+
+pub(super) fn manual_term(item: &ManualItem, check: &Check) -> Term {
+    let marked = check.verdict != Verdict::Pending;
+    Term {
+        label: item.title.clone(),
+        points: check.points,
+        max_points: Some(item.points),
+        working: if marked { "marked by a person" } else { "not marked yet" }.to_owned(),
+    }
+}
+
+/// Rounds the running total, not each term, so that the terms as shown sum to the score.
+pub(super) fn round_terms(terms: &mut [Term]) {
+    let mut total = 0.0;
+    for term in terms {
+        let before = rounded(total);
+        total += term.points;
+        term.points = rounded(rounded(total) - before);
+    }
+}

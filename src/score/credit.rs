@@ -1,0 +1,88 @@
+//! The points that the grader's own findings earn, before any person's marks.
+
+use super::rubric::{BOUNDS, Item};
+use super::{Rubric, SLACK};
+use crate::judge::{Finding, Judgement};
+use crate::results::{Check, Verdict, group_of};
+
+pub(super) struct Credit {
+    /// One for each of the rubric's checks.
+    pub checks: Vec<Check>,
+    /// The price of each mistake, where the prices limited what the cases cost.
+    pub cap: Option<Vec<(String, f64)>>,
+}
+
+const NEEDS_REAL_ATTEMPT: &str = "No fault found, but this earns points only once the program runs and does some of the assignment's work.";
+
+pub(super) fn credit(rubric: &Rubric, judgement: &Judgement) -> Credit {
+    let check = |item: &Item| {
+        let found = judgement.findings.iter().find(|finding| finding.id == item.id);
+        let finding = found.cloned().unwrap_or_else(|| {
+            let message = "The grader gave no verdict. That is its fault, not yours.";
+            Finding::new(&item.id, Verdict::GraderError, message)
+        });
+        let mut message = finding.message;
+        let share = match finding.verdict {
+            Verdict::Pass if !judgement.real_attempt && is_passed_by_doing_nothing(&item.id) => {
+                message = NEEDS_REAL_ATTEMPT.to_owned();
+                0.0
+            }
+            Verdict::Pass => 1.0,
+            Verdict::Skipped | Verdict::Pending | Verdict::GraderError => 0.0,
+            Verdict::Wrong
+            | Verdict::Crash
+            | Verdict::Timeout
+            | Verdict::MemoryLimit
+            | Verdict::OutputLimit => {
+                rubric.partial.share * finding.right_share.clamp(0.0, MOST_RIGHT_SHARE)
+            }
+        };
+        Check {
+            id: finding.id,
+            verdict: finding.verdict,
+            points: share * item.points,
+            max_points: item.points,
+            message,
+            hidden: item.hidden,
+            evidence: finding.evidence,
+        }
+    };
+    let mut checks: Vec<_> = rubric.checks.iter().map(check).collect();
+    let cap = cap_the_loss(rubric, judgement, &mut checks);
+    Credit { checks, cap }
+}
+
+/// A failed check always costs something, however little of it was wrong.
+const MOST_RIGHT_SHARE: f64 = 0.99;
+
+fn is_passed_by_doing_nothing(check_id: &str) -> bool {
+    check_id.starts_with("rule/no-") || check_id == BOUNDS
+}
+
+/// Where known mistakes explain every failed case, scales those cases' losses down to the prices.
+fn cap_the_loss(
+    rubric: &Rubric,
+    judgement: &Judgement,
+    checks: &mut [Check],
+) -> Option<Vec<(String, f64)>> {
+    let prices = judgement
+        .diagnosis
+        .iter()
+        .map(|mistake| Some((mistake.id.clone(), rubric.partial.price_of(&mistake.id)?)))
+        .collect::<Option<Vec<_>>>()?;
+    let failed: Vec<_> = checks
+        .iter_mut()
+        .filter(|check| group_of(&check.id) == "case" && check.verdict != Verdict::Pass)
+        .collect();
+    let cap: f64 = prices.iter().map(|(_, price)| price).sum();
+    let loss: f64 = failed.iter().map(|check| check.max_points - check.points).sum();
+    let explained =
+        !prices.is_empty() && failed.iter().all(|check| check.verdict == Verdict::Wrong);
+    if !explained || loss <= cap + SLACK {
+        return None;
+    }
+    for check in failed {
+        check.points = check.max_points - (check.max_points - check.points) * cap / loss;
+    }
+    Some(prices)
+}

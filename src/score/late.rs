@@ -1,0 +1,216 @@
+//! The pack's `[late]` policy, and what it makes of one attempt.
+
+use anyhow::Result;
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
+use serde::Deserialize;
+
+use super::times::{self, Moment};
+use crate::intake::HandedIn;
+use crate::pack::Pack;
+use crate::results::Basis;
+use crate::text;
+
+pub(super) struct LatePolicy {
+    pub due: Option<Timestamp>,
+    pub zone: Option<TimeZone>,
+    pub counts: Counts,
+    /// Shortest first. Work that is later than the last earns nothing.
+    tiers: Vec<Tier>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Section {
+    due: Option<toml::Value>,
+    zone: Option<String>,
+    tiers: Vec<Tier>,
+    #[serde(default)]
+    counts: Counts,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "{ up_to_hours = 24, penalty_percent = 50 }")]
+struct Tier {
+    up_to_hours: f64,
+    penalty_percent: f64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Counts {
+    #[default]
+    #[serde(alias = "Best", alias = "BEST")]
+    Best,
+    #[serde(alias = "Last", alias = "LAST")]
+    Last,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Extension {
+    Until(Moment),
+    By(Span),
+    Waived,
+}
+
+/// When an attempt came, and what that costs.
+pub(super) struct Arrival {
+    pub lateness: Lateness,
+    /// Also true of a late mark that costs nothing, for want of a policy.
+    pub late: bool,
+    pub shown: Option<String>,
+    lms: HandedIn,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Lateness {
+    OnTime,
+    /// `penalty` is a share of the score.
+    Late {
+        penalty: f64,
+        working: String,
+    },
+    Undecided {
+        remedy: &'static str,
+    },
+}
+
+impl LatePolicy {
+    pub fn of(pack: &Pack) -> Result<Option<Self>> {
+        let Some(section) = pack.section::<Option<Section>>("late")? else {
+            return Ok(None);
+        };
+        let zone = section.zone.as_deref().map(times::zone).transpose();
+        let zone = zone.map_err(|cause| pack.error("late.zone", cause))?;
+        let due = section.due.map(|due| due_time(&due, zone.as_ref())).transpose();
+        let due = due.map_err(|cause| pack.error("late.due", cause))?;
+        check_tiers(&section.tiers).map_err(|cause| pack.error("late.tiers", cause))?;
+        Ok(Some(Self { due, zone, counts: section.counts, tiers: section.tiers }))
+    }
+
+    fn lateness(
+        &self,
+        came: Option<Moment>,
+        marked: bool,
+        extension: Option<Extension>,
+    ) -> Lateness {
+        let zone = self.zone.as_ref();
+        let due = match extension {
+            Some(Extension::Waived) => return Lateness::OnTime,
+            Some(Extension::Until(moment)) => moment.latest(zone),
+            Some(Extension::By(span)) => self.due.map(|due| {
+                let due = due.to_zoned_datetime(zone.cloned().unwrap_or(TimeZone::UTC));
+                due.checked_add(span).map_or(Timestamp::MAX, |extended| extended.timestamp())
+            }),
+            None => self.due,
+        };
+        match (came.and_then(|came| came.earliest(zone)), due) {
+            (Some(came), Some(due)) => self.tier_for(came.as_second() - due.as_second(), due),
+            _ if !marked => Lateness::OnTime,
+            (_, Some(_)) => Lateness::Undecided {
+                remedy: "In the marks sheet, put the time under `submitted`, or `waived` under `extension`.",
+            },
+            (_, None) => Lateness::Undecided {
+                remedy: "Give the pack a `due` time and the marks sheet a `submitted` time, or put `waived` under `extension`.",
+            },
+        }
+    }
+
+    fn tier_for(&self, seconds: i64, due: Timestamp) -> Lateness {
+        if seconds <= 0 {
+            return Lateness::OnTime;
+        }
+        let reaches = |tier: &&Tier| seconds as f64 <= (tier.up_to_hours * 3600.0).round();
+        let percent = self.tiers.iter().find(reaches).map_or(100.0, |tier| tier.penalty_percent);
+        let working = format!(
+            "{} after the due time of {}: {}% off",
+            times::length_in_words(seconds),
+            times::in_words(due, self.zone.as_ref()),
+            text::points(percent)
+        );
+        Lateness::Late { penalty: percent / 100.0, working }
+    }
+}
+
+fn due_time(due: &toml::Value, zone: Option<&TimeZone>) -> Result<Timestamp, String> {
+    if zone.is_none() {
+        return Err(
+            "a due time needs its zone. Add a line such as zone = \"America/Chicago\".".into()
+        );
+    }
+    let typed = due.as_str().map_or_else(|| due.to_string(), str::to_owned);
+    let due = times::deadline(&typed, zone).map_err(|cause| format!("`{typed}` {cause}"))?;
+    due.latest(zone).ok_or_else(|| format!("`{typed}` is out of range. Check the year."))
+}
+
+fn check_tiers(tiers: &[Tier]) -> Result<(), String> {
+    let (mut hours, mut percent) = (0.0, 0.0);
+    for tier in tiers {
+        if tier.up_to_hours.is_nan() || tier.up_to_hours <= hours {
+            return Err(format!(
+                "`up_to_hours` is {}. Give more than {hours}: tiers run from the shortest to the longest.",
+                tier.up_to_hours
+            ));
+        }
+        if !(percent..=100.0).contains(&tier.penalty_percent) {
+            return Err(format!(
+                "`penalty_percent` is {}. Give a number from {percent} to 100: later work cannot cost less.",
+                tier.penalty_percent
+            ));
+        }
+        (hours, percent) = (tier.up_to_hours, tier.penalty_percent);
+    }
+    Ok(())
+}
+
+impl Arrival {
+    /// A time typed in the marks sheet wins over the LMS's.
+    pub fn of(
+        policy: Option<&LatePolicy>,
+        lms: HandedIn,
+        typed: Option<Moment>,
+        extension: Option<Extension>,
+    ) -> Self {
+        let came = typed.or(time_of(lms));
+        let marked = lms == HandedIn::MarkedLate;
+        let lateness = policy.map(|policy| policy.lateness(came, marked, extension));
+        let excused = matches!(extension, Some(Extension::Waived));
+        Self {
+            late: lateness.as_ref().map_or(marked && !excused, |is| *is != Lateness::OnTime),
+            lateness: lateness.unwrap_or(Lateness::OnTime),
+            shown: came.map(|came| came.shown(policy.and_then(|policy| policy.zone.as_ref()))),
+            lms,
+        }
+    }
+
+    /// `Basis::lms_time` and `Basis::lms_late`.
+    pub fn as_stored(&self) -> (Option<String>, Option<bool>) {
+        match self.lms {
+            HandedIn::Unknown => (None, None),
+            HandedIn::NotMarkedLate => (None, Some(false)),
+            HandedIn::MarkedLate => (None, Some(true)),
+            HandedIn::Local(time) => (Some(time.to_string()), None),
+            HandedIn::At(time) => (Some(time.to_string()), None),
+        }
+    }
+}
+
+/// The reverse of `Arrival::as_stored`.
+pub(super) fn handed_in(basis: &Basis) -> HandedIn {
+    match (&basis.lms_time, basis.lms_late) {
+        (Some(time), _) => (time.parse().map(HandedIn::At))
+            .or_else(|_| time.parse().map(HandedIn::Local))
+            .unwrap_or(HandedIn::Unknown),
+        (None, Some(true)) => HandedIn::MarkedLate,
+        (None, Some(false)) => HandedIn::NotMarkedLate,
+        (None, None) => HandedIn::Unknown,
+    }
+}
+
+pub(super) fn time_of(handed_in: HandedIn) -> Option<Moment> {
+    match handed_in {
+        HandedIn::Local(time) => Some(Moment::Local(time)),
+        HandedIn::At(time) => Some(Moment::At(time)),
+        HandedIn::Unknown | HandedIn::NotMarkedLate | HandedIn::MarkedLate => None,
+    }
+}

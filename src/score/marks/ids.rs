@@ -1,0 +1,57 @@
+//! Finds the student of a row whose id a spreadsheet or a person has respelt.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::sheet;
+
+/// Excel shows a longer number as `1.23457E+11`, and saves it so.
+const MOST_DIGITS: usize = 11;
+
+pub struct Roster<'a> {
+    by_likeness: BTreeMap<String, BTreeSet<&'a str>>,
+}
+
+impl<'a> Roster<'a> {
+    pub fn of(ids: impl Iterator<Item = &'a str>) -> Self {
+        let mut by_likeness = BTreeMap::<_, BTreeSet<_>>::new();
+        for id in ids {
+            by_likeness.entry(likeness(id)).or_default().insert(id);
+        }
+        Self { by_likeness }
+    }
+
+    /// The student with this very id, or else the only one with an id like it.
+    pub fn student(&self, typed: &str) -> Option<&'a str> {
+        let alike = self.by_likeness.get(&likeness(typed))?;
+        alike.get(typed).or(alike.first().filter(|_| alike.len() == 1)).copied()
+    }
+
+    /// An id as a cell. An apostrophe guards a number that a spreadsheet would spoil beyond repair.
+    pub fn cell_for(&self, id: &str) -> String {
+        let has_twin = self.by_likeness.get(&likeness(id)).is_some_and(|alike| alike.len() > 1);
+        let is_safe = is_digits(id) && id.len() <= MOST_DIGITS && !has_twin;
+        if looks_like_a_number(id) && !is_safe { format!("'{id}") } else { sheet::inert(id) }
+    }
+}
+
+/// Undoes `Roster::cell_for`.
+pub fn from_cell(cell: &str) -> &str {
+    let number = cell.strip_prefix('\'').filter(|rest| looks_like_a_number(rest));
+    number.unwrap_or_else(|| sheet::from_inert(cell))
+}
+
+fn is_digits(id: &str) -> bool {
+    id.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Or like a date or a time: `1e5`, `3-4`, `1.10`.
+fn looks_like_a_number(id: &str) -> bool {
+    id.starts_with(|c: char| c.is_ascii_digit())
+        && id.chars().all(|c| c.is_ascii_digit() || "eE.,:-".contains(c))
+}
+
+fn likeness(id: &str) -> String {
+    let id = id.trim();
+    let whole = id.strip_suffix(".0").unwrap_or(id);
+    if is_digits(whole) { whole.trim_start_matches('0').to_owned() } else { id.to_lowercase() }
+}

@@ -4,6 +4,8 @@
 
 mod manifest;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;

@@ -11,8 +11,7 @@ use crate::results::Graded;
 impl Rubric {
     /// The attempts that could count, as indexes into `submission.attempts`. Never empty.
     pub fn attempts_to_assess(&self, submission: &Submission, marks: &Marks) -> Vec<usize> {
-        let row = marks.row(&submission.id);
-        self.candidates(&self.arrivals(&handed_in(submission), row), row)
+        self.candidates(&handed_in(submission), marks.row(&submission.id))
     }
 
     /// `assessments` holds one for each of `attempts_to_assess`.
@@ -74,7 +73,8 @@ impl Rubric {
         handed_in.iter().enumerate().map(arrival).collect()
     }
 
-    fn candidates(&self, arrivals: &[Arrival], row: &Row) -> Vec<usize> {
+    pub(super) fn candidates(&self, handed_in: &[HandedIn], row: &Row) -> Vec<usize> {
+        let arrivals = self.arrivals(handed_in, row);
         if let Some(index) = chosen(row, arrivals.len()) {
             return vec![index];
         }

@@ -10,6 +10,8 @@ mod notices;
 pub mod regrade;
 mod rubric;
 pub mod stored;
+#[cfg(test)]
+mod tests;
 mod times;
 
 pub use marks::Marks;

@@ -141,8 +141,9 @@ fn date(typed: &str) -> Result<Date, String> {
     };
     let unreadable = || format!("is not a date that gridgrade can read. {ADVICE}");
 
+    let is_separator = |c: char| !c.is_alphanumeric() && c != ':';
     let (mut named_month, mut numbers) = (None, Vec::<i16>::new());
-    for word in typed.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+    for word in typed.split(is_separator).filter(|word| !word.is_empty()) {
         if let (None, Some(month)) = (named_month, place(MONTHS, word)) {
             named_month = Some(month as i16 + 1);
         } else if place(WEEKDAYS, word).is_none() {

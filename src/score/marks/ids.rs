@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::sheet;
+use crate::{sheet, text};
 
 /// Excel shows a longer number as `1.23457E+11`, and saves it so.
 const MOST_DIGITS: usize = 11;
@@ -28,6 +28,10 @@ impl<'a> Roster<'a> {
 
     /// An id as a cell. An apostrophe guards a number that a spreadsheet would spoil beyond repair.
     pub fn cell_for(&self, id: &str) -> String {
+        // Quotes keep an id whole that a cell would trim or misread, such as ` ann` or `'7`.
+        if id.starts_with(['\'', '"']) || id.trim() != id || text::printable(id) != id {
+            return serde_json::Value::from(id).to_string();
+        }
         let has_twin = self.by_likeness.get(&likeness(id)).is_some_and(|alike| alike.len() > 1);
         let is_safe = is_digits(id) && id.len() <= MOST_DIGITS && !has_twin;
         if looks_like_a_number(id) && !is_safe { format!("'{id}") } else { sheet::inert(id) }
@@ -35,9 +39,10 @@ impl<'a> Roster<'a> {
 }
 
 /// Undoes `Roster::cell_for`.
-pub fn from_cell(cell: &str) -> &str {
+pub fn from_cell(cell: &str) -> String {
     let number = cell.strip_prefix('\'').filter(|rest| looks_like_a_number(rest));
-    number.unwrap_or_else(|| sheet::from_inert(cell))
+    serde_json::from_str(cell)
+        .unwrap_or_else(|_| number.unwrap_or_else(|| sheet::from_inert(cell)).to_owned())
 }
 
 fn is_digits(id: &str) -> bool {

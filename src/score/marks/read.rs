@@ -36,8 +36,8 @@ impl Marks {
                     let remark = "this row has no id, so it was not used.";
                     marks.notices.push(sheet.error(cells, remark).to_string());
                 }
-            } else if !sheet::same_heading(id, ID) || cells.cells != sheet.header.cells {
-                marks.add(id, Cells { sheet: &sheet, cells }.row(rubric, &checks)?)?;
+            } else if cells.cells != sheet.header.cells {
+                marks.add(&id, Cells { sheet: &sheet, cells }.row(rubric, &checks)?)?;
             }
         }
         Ok(marks)

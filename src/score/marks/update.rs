@@ -48,7 +48,7 @@ fn add_to(sheet: &mut Sheet, rubric: &Rubric, results: &Results) -> Result<()> {
     let roster = Roster::of(results.submissions.iter().map(|graded| graded.id.as_str()));
     let owner = |(index, row): (usize, &Row)| {
         let typed = Some(ids::from_cell(row.get(id))).filter(|typed| !typed.is_empty())?;
-        Some((roster.student(typed)?, index))
+        Some((roster.student(&typed)?, index))
     };
     let row_of: BTreeMap<_, _> = sheet.rows.iter().enumerate().filter_map(owner).collect();
     for graded in &results.submissions {

@@ -30,6 +30,7 @@ pub fn write_all(out: &Path, results: &Results) -> Result<()> {
 /// Removes all that could tell a student what a hidden case holds. Its verdict and points stay.
 pub fn conceal_hidden(graded: &mut Graded) {
     graded.attention.clear();
+    graded.basis = Default::default();
     for check in graded.checks.iter_mut().filter(|check| check.hidden) {
         check.message.clear();
         check.evidence.clear();

@@ -77,8 +77,10 @@ fn diff(screen: &mut Screen, lines: &[DiffLine]) {
     let digits = numbers.max().flatten().unwrap_or(0).to_string().len();
     let number = |line: Option<usize>| line.map(|line| line.to_string()).unwrap_or_default();
     let gutter = 2 * digits + 6;
-    screen
-        .line([styled("- expected, + yours, each with its line number; ^ differs", Style::Faint)]);
+    screen.line([styled(
+        "(- is the expected line and + is yours, each with its number; ^ marks what differs)",
+        Style::Faint,
+    )]);
     for (line, spans) in lines.iter().zip(window::fit(lines, screen.room().saturating_sub(gutter)))
     {
         let (sign, style) = match (line.expected_line, line.actual_line) {
@@ -97,8 +99,10 @@ fn diff(screen: &mut Screen, lines: &[DiffLine]) {
         }
         screen.line(cells);
         if carets.contains('^') {
-            screen
-                .line([styled(format!("{:>gutter$}", "| "), Style::Faint), styled(carets, style)]);
+            screen.line([
+                styled(format!("{:>gutter$}", "| "), Style::Faint),
+                styled(carets.trim_end(), style),
+            ]);
         }
     }
 }

@@ -111,7 +111,7 @@ fn source_lines(screen: &mut Screen, sources: &[&Evidence]) {
     let (shown, left) = sources.split_at(sources.len().min(SOURCE_LINES_FOR_A_RULE));
     draw(screen, shown.iter().copied());
     if !left.is_empty() {
-        screen.line([plain(format!("  ... and {} more", text::count(left.len(), "place")))]);
+        screen.line([plain(format!("  ... and {}", text::count(left.len(), "more place")))]);
     }
 }
 

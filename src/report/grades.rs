@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::summary;
 use super::wording::grouped;
 use crate::results::{Graded, Results, Verdict, group_of};
 use crate::sheet::{Row, Sheet, inert};
@@ -45,7 +44,7 @@ fn row(graded: &Graded, groups: &[&str]) -> Row {
         number(graded.score_before_penalty),
         yes_or_no(graded.late),
         cell(&graded.mistakes.join(" ")),
-        cell(&summary::reasons_to_look(graded).join(" ")),
+        cell(&graded.attention.join(" ")),
     ]);
     row.cells.extend(groups.iter().map(|group| number(earned(graded, group))));
     row

@@ -4,12 +4,16 @@ mod drawing;
 pub mod feedback;
 mod grades;
 mod outline;
+mod pages;
 mod summary;
 pub mod table;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod window;
 mod wording;
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
@@ -18,13 +22,26 @@ use rayon::prelude::*;
 use crate::files;
 use crate::results::{Graded, Results};
 
-/// Writes `grades.csv` and each student's feedback into `out`.
+/// Writes `grades.csv`, `index.html`, and each student's page and text under `students/`.
 pub fn write_all(out: &Path, results: &Results) -> Result<()> {
+    grades::write(&out.join("grades.csv"), results)?;
     results.submissions.par_iter().try_for_each(|graded| {
-        let path = out.join(format!("students/{}.txt", files::safe_name(&graded.id)));
-        files::write_whole(&path, feedback::full(results, graded, false))
+        let name = files::safe_name(&graded.id);
+        let path = |extension| out.join(format!("students/{name}.{extension}"));
+        refresh(&path("txt"), &feedback::full(results, graded, false))?;
+        refresh(&path("html"), &pages::student::render(results, graded)?)
     })?;
-    grades::write(&out.join("grades.csv"), results)
+    refresh(&out.join("index.html"), &pages::class::render(results)?)
+}
+
+/// A regrade changes few reports, and reading a file costs less than replacing it.
+fn refresh(path: &Path, content: &str) -> Result<()> {
+    let same_size = fs::symlink_metadata(path)
+        .is_ok_and(|old| old.is_file() && old.len() == content.len() as u64);
+    if same_size && fs::read(path).is_ok_and(|old| old == content.as_bytes()) {
+        return Ok(());
+    }
+    files::write_whole(path, content)
 }
 
 /// Removes all that could tell a student what a hidden case holds. Its verdict and points stay.

@@ -1,7 +1,7 @@
 //! What one student is told, and in what order. The text and the page both follow it, so this is
 //! the one place that keeps hidden cases and the instructor's notes from a student.
 
-use super::wording::{self, CASES, MANUAL, grouped};
+use super::wording::{self, CASES, grouped, is_automatic};
 use crate::evidence::Evidence;
 use crate::results::{Check, Graded, Verdict, group_of};
 use crate::text;
@@ -129,14 +129,8 @@ impl Outline {
         self.alike(|check| check.verdict == Verdict::GraderError)
     }
 
-    /// What a person has marked already.
-    pub fn marked(&self) -> impl Iterator<Item = &Check> {
-        let manual = self.graded.checks.iter().filter(|check| group_of(&check.id) == MANUAL);
-        manual.filter(|check| check.verdict != Verdict::Pending)
-    }
-
     fn failures(&self) -> impl Iterator<Item = &Check> {
-        let automatic = self.graded.checks.iter().filter(|check| group_of(&check.id) != MANUAL);
+        let automatic = self.graded.checks.iter().filter(|check| is_automatic(check));
         automatic.filter(|check| check.verdict.is_failure())
     }
 

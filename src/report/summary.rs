@@ -3,27 +3,34 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::wording::{self, MANUAL, grouped};
-use crate::results::{Check, Graded, Results, Verdict, group_of};
-use crate::text;
+use super::wording::{self, GroupCount, grouped, is_automatic};
+use crate::results::{Check, Graded, Results, Verdict};
 
 pub struct Spread {
     pub mean: f64,
     pub median: f64,
-    pub lowest: f64,
-    pub highest: f64,
 }
 
 /// `None` when nobody has a score.
 pub fn spread(results: &Results) -> Option<Spread> {
     let mut scores: Vec<_> = results.submissions.iter().filter_map(|graded| graded.score).collect();
     scores.sort_by(f64::total_cmp);
-    Some(Spread {
-        lowest: *scores.first()?,
-        highest: *scores.last()?,
+    (!scores.is_empty()).then(|| Spread {
         mean: scores.iter().sum::<f64>() / scores.len() as f64,
         median: scores[(scores.len() - 1) / 2].midpoint(scores[scores.len() / 2]),
     })
+}
+
+/// The groups of automatic checks, which head the columns of a class table.
+pub fn groups(results: &Results) -> Vec<&str> {
+    let counts = results.submissions.iter().flat_map(|one| wording::automatic_groups(&one.checks));
+    grouped(counts, |count| count.group).into_iter().map(|(group, _)| group).collect()
+}
+
+/// One student's cells under those columns. A result kept from an earlier run may lack a group.
+pub fn counts<'a>(graded: &'a Graded, groups: &[&str]) -> Vec<Option<GroupCount<'a>>> {
+    let counts = wording::automatic_groups(&graded.checks);
+    groups.iter().map(|group| counts.iter().find(|count| count.group == *group).copied()).collect()
 }
 
 pub struct Mistake<'a> {
@@ -57,11 +64,17 @@ pub struct Rate<'a> {
     pub decided: usize,
 }
 
-/// Most failed first.
+impl Rate<'_> {
+    pub fn percent(&self) -> usize {
+        (100 * self.passed).checked_div(self.decided).unwrap_or(0)
+    }
+}
+
+/// The lowest pass rate comes first, and a check that is decided for nobody comes last.
 pub fn rates(results: &Results) -> Vec<Rate<'_>> {
     let mut by_id = BTreeMap::new();
     let checks = results.submissions.iter().flat_map(|graded| &graded.checks);
-    for Check { id, verdict, hidden, .. } in checks.filter(|c| group_of(&c.id) != MANUAL) {
+    for Check { id, verdict, hidden, .. } in checks.filter(|c| is_automatic(c)) {
         let fresh = Rate { id, hidden: *hidden, passed: 0, failed: 0, decided: 0 };
         let rate = by_id.entry(id).or_insert(fresh);
         rate.passed += usize::from(*verdict == Verdict::Pass);
@@ -69,23 +82,20 @@ pub fn rates(results: &Results) -> Vec<Rate<'_>> {
         rate.decided += usize::from(*verdict == Verdict::Pass || verdict.is_failure());
     }
     let mut rates: Vec<_> = by_id.into_values().collect();
-    rates.sort_by_key(|rate| Reverse(rate.decided - rate.passed));
+    rates.sort_by_key(|rate| (rate.decided == 0, rate.percent(), Reverse(rate.failed)));
     rates
 }
 
-/// Why a person should look at this result. Manual items, which wait for everyone, are no reason.
-pub fn reasons_to_look(graded: &Graded) -> Vec<String> {
-    let open = graded.checks.iter().filter(|check| match check.verdict {
-        Verdict::Pending => group_of(&check.id) != MANUAL,
-        verdict => verdict == Verdict::GraderError,
-    });
-    let unexplained = open.filter(|check| !graded.attention.iter().any(|a| a.contains(&check.id)));
-    let mut reasons = graded.attention.clone();
-    for (verdict, checks) in grouped(unexplained, |check| check.verdict) {
-        let ids: Vec<_> = checks.iter().map(|check| &check.id).collect();
-        let message = text::clip(&checks[0].message, 300);
-        reasons.push(format!("{} ({}): {message}", wording::some_of(&ids, 2), verdict.in_words()));
+/// Each reason for a person's look, with the students that it applies to. The rarest come first.
+pub fn needing_a_look(results: &Results) -> Vec<(&str, Vec<&Graded>)> {
+    let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for graded in &results.submissions {
+        for reason in &graded.attention {
+            by_reason.entry(reason.as_str()).or_default().push(graded);
+        }
     }
+    let mut reasons: Vec<_> = by_reason.into_iter().collect();
+    reasons.sort_by_key(|(_, students)| (students.len(), &students[0].id));
     reasons
 }
 

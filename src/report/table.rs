@@ -2,7 +2,7 @@
 
 use super::summary;
 use super::terminal::{Align, Cell, Screen, Style, plain, styled};
-use super::wording::{self, GroupCount, grouped};
+use super::wording::{self, GroupCount};
 use crate::results::{Graded, Results};
 use crate::text;
 
@@ -15,10 +15,10 @@ pub fn class(results: &Results, colour: bool) -> String {
     let size = text::count(results.submissions.len(), "submission");
     screen.prose(&format!("{}: {size}", wording::title(results)), Style::Strong);
     screen.gap();
-    students(&mut screen, &results.submissions);
+    students(&mut screen, results);
     screen.gap();
     totals(&mut screen, results);
-    needing_a_look(&mut screen, &results.submissions);
+    needing_a_look(&mut screen, results);
     if !results.unclaimed_files.is_empty() {
         screen.section("Files that belong to nobody", |screen| {
             listed(screen, &results.unclaimed_files, |screen, file| screen.line([plain(file)]));
@@ -28,27 +28,24 @@ pub fn class(results: &Results, colour: bool) -> String {
     screen.finish()
 }
 
-fn students(screen: &mut Screen, class: &[Graded]) {
-    let counts: Vec<_> = class.iter().map(|one| wording::automatic_groups(&one.checks)).collect();
-    let groups = grouped(counts.iter().flatten(), |count| count.group);
+fn students(screen: &mut Screen, results: &Results) {
+    let (class, groups) = (&results.submissions, summary::groups(results));
     let named = class.iter().any(|graded| graded.name.is_some());
 
     let mut headings = vec![("student", Align::Left)];
     headings.extend(named.then_some(("name", Align::Left)));
     headings.push(("score ", Align::Right));
-    headings.extend(groups.iter().map(|(group, _)| (*group, Align::Right)));
+    headings.extend(groups.iter().map(|group| (*group, Align::Right)));
     headings.push(("remarks", Align::Left));
     let (headings, aligns): (Vec<_>, Vec<_>) = headings.into_iter().unzip();
 
     let mut rows = vec![headings.iter().map(|heading| styled(heading, Style::Faint)).collect()];
-    for (graded, counts) in class.iter().zip(&counts) {
+    for graded in class {
         let name = |name: &str| plain(text::clip(&text::printable(name), LONGEST_NAME));
         let mut row = vec![name(&graded.id)];
         row.extend(named.then(|| name(graded.name.as_deref().unwrap_or(""))));
         row.push(score(graded));
-        row.extend(groups.iter().map(|(group, _)| {
-            counts.iter().find(|count| count.group == *group).map_or(plain("-"), passed)
-        }));
+        row.extend(summary::counts(graded, &groups).into_iter().map(passed));
         row.push(plain(summary::remarks(graded)));
         rows.push(row);
     }
@@ -62,15 +59,12 @@ fn score(graded: &Graded) -> Cell {
     }
 }
 
-fn passed(count: &GroupCount) -> Cell {
-    let (word, style) = match count {
-        _ if count.passed == count.total => ("ok", Style::Good),
-        GroupCount { failed: 0, .. } => ("?", Style::Waiting),
-        _ => ("no", Style::Bad),
-    };
-    match count.total {
-        1 => styled(word, style),
-        total => styled(format!("{}/{total}", count.passed), style),
+fn passed(count: Option<GroupCount>) -> Cell {
+    match count {
+        None => plain("-"),
+        Some(count) if count.passed == count.total => styled(count.in_brief(), Style::Good),
+        Some(count) if count.failed == 0 => styled(count.in_brief(), Style::Waiting),
+        Some(count) => styled(count.in_brief(), Style::Bad),
     }
 }
 
@@ -85,15 +79,12 @@ fn totals(screen: &mut Screen, results: &Results) {
     }
 }
 
-fn needing_a_look(screen: &mut Screen, class: &[Graded]) {
-    let reasons = class.iter().flat_map(|graded| {
-        summary::reasons_to_look(graded).into_iter().map(move |reason| (reason, &graded.id))
-    });
-    let reasons = grouped(reasons, |(reason, _)| reason.clone());
+fn needing_a_look(screen: &mut Screen, results: &Results) {
+    let reasons = summary::needing_a_look(results);
     if !reasons.is_empty() {
         screen.section("Needs a person's look", |screen| {
             listed(screen, &reasons, |screen, (reason, students)| {
-                let ids: Vec<_> = students.iter().map(|student| student.1).collect();
+                let ids: Vec<_> = students.iter().map(|student| &student.id).collect();
                 screen.item(plain("- "), &format!("{}: {reason}", wording::some_of(&ids, 5)));
             });
         });

@@ -162,7 +162,7 @@ fn wrap(prose: &str, room: usize) -> Vec<String> {
         let mut line = String::new();
         for word in words(&paragraph) {
             if !line.is_empty() && line.width() + word.trim_end().width() > room {
-                lines.push(std::mem::take(&mut line));
+                lines.push(std::mem::take(&mut line).trim_end().to_owned());
             }
             line += word;
         }
@@ -193,7 +193,7 @@ mod tests {
 
     #[test]
     fn wrapping_keeps_a_position_whole_and_spacing_as_it_was() {
-        assert_eq!(wrap("it is at (9, 19) `a  b`", 15), ["it is at ", "(9, 19) `a  b`"]);
+        assert_eq!(wrap("it is at (9, 19) `a  b`", 15), ["it is at", "(9, 19) `a  b`"]);
     }
 
     #[test]

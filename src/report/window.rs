@@ -50,7 +50,7 @@ fn spans(line: &DiffLine, room: usize, start: usize, end: usize) -> Vec<Span> {
             let marked = line.marks.iter().any(|&(from, to)| (from..to).contains(&at));
             push(character.encode_utf8(&mut [0; 4]), marked);
         } else if shown(at - 1) {
-            push(CUT, false);
+            push(if at == HEAD { CUT } else { CUT.trim_end() }, false);
         }
     }
     spans

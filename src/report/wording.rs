@@ -4,7 +4,11 @@ use crate::results::{Check, Graded, Results, Verdict, group_of};
 use crate::text;
 
 pub const CASES: &str = "case";
-pub const MANUAL: &str = "manual";
+
+/// Whether the grader decides this check from the submission. People decide the others.
+pub fn is_automatic(check: &Check) -> bool {
+    !matches!(group_of(&check.id), "manual" | "late")
+}
 
 pub fn title(results: &Results) -> &str {
     if results.title.is_empty() { &results.assignment } else { &results.title }
@@ -34,6 +38,7 @@ pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
 }
 
 /// How many checks of one group passed.
+#[derive(Clone, Copy)]
 pub struct GroupCount<'a> {
     pub group: &'a str,
     pub passed: usize,
@@ -41,9 +46,21 @@ pub struct GroupCount<'a> {
     pub total: usize,
 }
 
+impl GroupCount<'_> {
+    /// `38/40`, or a word where the group is one check.
+    pub fn in_brief(&self) -> String {
+        match (self.total, self.passed, self.failed) {
+            (1, 1, _) => "ok".to_owned(),
+            (1, _, 1) => "no".to_owned(),
+            (1, ..) => "?".to_owned(),
+            (total, passed, _) => format!("{passed}/{total}"),
+        }
+    }
+}
+
 /// The groups that the grader decides by itself, in the order of their first checks.
 pub fn automatic_groups(checks: &[Check]) -> Vec<GroupCount<'_>> {
-    let automatic = checks.iter().filter(|check| group_of(&check.id) != MANUAL);
+    let automatic = checks.iter().filter(|check| is_automatic(check));
     let groups = grouped(automatic, |check| group_of(&check.id)).into_iter();
     groups
         .map(|(group, checks)| GroupCount {

@@ -1,0 +1,52 @@
+//! Self-contained web pages, made from the files in `templates/`.
+
+pub mod class;
+mod replay;
+pub mod student;
+
+use std::fmt;
+
+use askama::filters::{Escaper, Html};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use sha2::{Digest, Sha256};
+
+use crate::text;
+
+/// A page's own style and script, with a content security policy that allows nothing else.
+struct Assets {
+    style: String,
+    script: &'static str,
+    policy: String,
+}
+
+impl Assets {
+    fn new(style: &str, script: &'static str) -> Self {
+        let style = [include_str!("../../../templates/base.css"), style].concat();
+        let hash = |source: &str| BASE64_STANDARD.encode(Sha256::digest(source));
+        let policy = format!(
+            "default-src 'none'; base-uri 'none'; form-action 'none'; \
+             style-src 'sha256-{}'; script-src 'sha256-{}'",
+            hash(&style),
+            hash(script)
+        );
+        Self { style, script, policy }
+    }
+}
+
+/// Every value in a template passes through here (see `askama.toml`), so that markup, control
+/// characters and direction overrides all show as text.
+#[derive(Clone, Copy)]
+pub struct Inert;
+
+impl Escaper for Inert {
+    fn write_escaped_str<W: fmt::Write>(&self, mut page: W, value: &str) -> fmt::Result {
+        for (number, line) in value.split('\n').enumerate() {
+            if number > 0 {
+                page.write_char('\n')?;
+            }
+            Html.write_escaped_str(&mut page, &text::printable(line))?;
+        }
+        Ok(())
+    }
+}

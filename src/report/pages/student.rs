@@ -1,0 +1,95 @@
+//! The page that one student is given.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use askama::Template;
+
+use super::{Assets, replay};
+use crate::evidence::{Colour, DiffLine, Evidence};
+use crate::report::outline::{self, Outline};
+use crate::report::window::{self, Span};
+use crate::report::{feedback, wording};
+use crate::results::{Graded, Results, Verdict};
+use crate::text;
+
+const MOST_BYTES: usize = 500_000;
+/// No character takes more than five bytes in a page.
+const MOST_CHARACTERS_AS_TEXT: usize = 80_000;
+const DIFF_WIDTH: usize = 124;
+
+static ASSETS: LazyLock<Assets> = LazyLock::new(|| {
+    Assets::new(
+        include_str!("../../../templates/student.css"),
+        include_str!("../../../templates/replay.js"),
+    )
+});
+
+#[derive(Template)]
+#[template(path = "student.html")]
+struct Page<'a> {
+    assets: &'a Assets,
+    results: &'a Results,
+    outline: &'a Outline,
+    graded: &'a Graded,
+}
+
+#[derive(Template)]
+#[template(path = "text.html")]
+struct TextPage<'a> {
+    assets: &'a Assets,
+    text: String,
+}
+
+/// Where the evidence is too large for a page, the page holds the feedback as text.
+pub fn render(results: &Results, graded: &Graded) -> Result<String> {
+    let outline = &Outline::of(graded);
+    let page = Page { assets: &ASSETS, results, outline, graded: &outline.graded }.render()?;
+    if page.len() < MOST_BYTES {
+        return Ok(page);
+    }
+    let feedback = text::clip(&feedback::full(results, graded, false), MOST_CHARACTERS_AS_TEXT);
+    let text = format!("{}\n\n{feedback}", outline.score());
+    Ok(TextPage { assets: &ASSETS, text }.render()?)
+}
+
+impl Page<'_> {
+    /// What passing checks have to show, such as a tally over many runs.
+    fn observations(&self) -> Vec<&Evidence> {
+        let passed = self.graded.checks.iter().filter(|check| check.verdict == Verdict::Pass);
+        passed.flat_map(|check| &check.evidence).collect()
+    }
+}
+
+/// A replay says most at a glance, so it leads.
+fn replays_first(evidence: &[Evidence]) -> Vec<&Evidence> {
+    let mut pieces: Vec<_> = evidence.iter().collect();
+    pieces.sort_by_key(|piece| !matches!(piece, Evidence::Replay(_)));
+    pieces
+}
+
+fn diff_rows(lines: &[DiffLine]) -> impl Iterator<Item = (&DiffLine, Vec<Span>)> {
+    lines.iter().zip(window::fit(lines, DIFF_WIDTH))
+}
+
+fn tone(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "good",
+        _ if verdict.is_failure() => "bad",
+        _ => "open",
+    }
+}
+
+fn colour_name(colour: &Option<Colour>) -> &'static str {
+    match colour {
+        Some(Colour::Blue) => "blue",
+        Some(Colour::Red) => "red",
+        None => "plain",
+    }
+}
+
+/// From 0 for never to 4 for the most in its row.
+fn shade(count: &u32, row: &[u32]) -> u64 {
+    let most = row.iter().copied().max().unwrap_or(0).max(1);
+    (4 * u64::from(*count)).div_ceil(most.into())
+}

@@ -1,0 +1,92 @@
+// A class of 1000, some with names that try to be markup, formulas or paths.
+
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  assertFitsItsScreen,
+  devices,
+  grade,
+  repository,
+  scratch,
+  tabTo,
+  visit,
+} from "./support.js";
+
+const HOSTILE = [
+  "<script>alert(1)",
+  '"><img src=x onerror=alert(1)>',
+  "=1+1",
+  "..\\..\\up",
+  "javascript:alert(1)",
+  "100% #1?",
+  "Zoë Ünal",
+  "W".repeat(90),
+];
+const SAMPLES = ["correct", "last-tie-wins", "does-not-compile"];
+
+const ids = Array.from({ length: 1000 }, (_, n) => HOSTILE[n] ?? `student-${n}`);
+for (const [n, id] of ids.entries()) {
+  const sample = join(repository, "submissions/castle", SAMPLES[n % SAMPLES.length]);
+  cpSync(sample, join(scratch, "class", id), { recursive: true });
+}
+const cases = join(scratch, "cases");
+cpSync(join(repository, "cases/castle/sample.txt"), join(cases, "sample.txt"));
+const quick = ["--cases", cases, "--no-sanitize", "--no-shrink"];
+const index = join(grade("castle", join(scratch, "class"), ...quick).out, "index.html");
+
+/** The text of one column of the rows in view. @param {import("./support.js").Page} page */
+const column = (page, number = 1) =>
+  page.locator(`#students tbody tr:not([hidden]) > :nth-child(${number})`).allTextContents();
+
+test("every student has a row, and every name is shown as it was written", () =>
+  visit(index, devices.desktop, async (page) => {
+    assert.deepEqual((await column(page)).sort(), [...ids].sort());
+    assert.equal(await page.locator("img, script").count(), 1);
+  }));
+
+test("a hostile name links to that student's own page", () =>
+  visit(index, devices.desktop, async (page) => {
+    for (const name of HOSTILE) {
+      await page.locator("#students").getByText(name, { exact: true }).click();
+      await page.waitForURL(/\/students\/[^/]+\.html$/);
+      assert.equal(await page.locator("h1").textContent(), name);
+      await page.goBack();
+    }
+  }));
+
+test("a search ignores case and accents, and reads the remarks too", () =>
+  visit(index, devices.desktop, async (page) => {
+    await page.getByRole("searchbox").fill("unal ZOE");
+    assert.deepEqual(await column(page), ["Zoë Ünal"]);
+    await page.getByRole("searchbox").fill("does not build");
+    assert.equal(await page.locator("#students output").textContent(), "333 of 1000");
+    await page.getByRole("searchbox").fill("");
+    assert.equal((await column(page)).length, 1000);
+  }));
+
+test("the keyboard sorts scores as numbers, one way and then the other", () =>
+  visit(index, devices.desktop, async (page) => {
+    const scores = async () => (await column(page, 2)).map(Number.parseFloat);
+    const rising = (await scores()).sort((a, b) => a - b);
+    assert.equal(new Set(rising).size, SAMPLES.length);
+    await tabTo(page, "th:nth-child(2) button");
+    await page.keyboard.press("Enter");
+    assert.deepEqual(await scores(), rising);
+    await page.keyboard.press("Space");
+    assert.deepEqual(await scores(), rising.reverse());
+    assert.equal(await page.locator("[aria-sort=descending]").textContent(), "Score");
+  }));
+
+test("the distribution counts everyone once", () =>
+  visit(index, devices.desktop, async (page) => {
+    const bars = await page.locator(".distribution text").allTextContents();
+    assert.equal(
+      bars.map(Number).reduce((sum, bar) => sum + bar),
+      1000,
+    );
+  }));
+
+test("long names do not widen the page on a phone", () =>
+  visit(index, devices.phone, assertFitsItsScreen));

@@ -1,0 +1,134 @@
+// The pages of both sample classes, as a student and an instructor would use them.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  assertAccessible,
+  assertFitsItsScreen,
+  devices,
+  grade,
+  gridgrade,
+  repository,
+  scratch,
+  tabTo,
+  visit,
+} from "./support.js";
+
+/** @typedef {import("./support.js").Page} Page */
+
+const castle = grade("castle", join(repository, "submissions/castle"));
+const stratego = grade("stratego", join(repository, "submissions/stratego"));
+
+/** @param {{ out: string }} graded @param {string} id */
+const pageOf = ({ out }, id) => join(out, "students", `${id}.html`);
+const tieWins = pageOf(castle, "last-tie-wins");
+
+const everyPage = [castle, stratego].flatMap(({ out }) =>
+  readdirSync(out, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".html"))
+    .map((name) => join(out, name)),
+);
+
+for (const [name, device] of Object.entries(devices)) {
+  test(`every page fits its screen, is accessible and loads nothing: ${name}`, async () => {
+    const students = castle.results.submissions.length + stratego.results.submissions.length;
+    assert.equal(everyPage.length, students + 2);
+    for (const file of everyPage) {
+      assert(statSync(file).size < 500_000, file);
+      await visit(file, device, async (page) => {
+        await assertFitsItsScreen(page);
+        await assertAccessible(page);
+      });
+    }
+  });
+}
+
+test("dark mode is dark", async () => {
+  for (const device of [devices.desktop, devices.dark]) {
+    await visit(tieWins, device, async (page) => {
+      const colour = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+      assert.equal(Number(colour.match(/\d+/)) < 128, device === devices.dark, colour);
+    });
+  }
+});
+
+test("a script that got into a page would not run", async () => {
+  const file = join(scratch, "tampered.html");
+  const intruder = "<script>document.title = 'ran'</script></body>";
+  writeFileSync(file, readFileSync(tieWins, "utf8").replace("</body>", intruder));
+  const opened = visit(file, devices.desktop, async (page) =>
+    assert.notEqual(await page.title(), "ran"),
+  );
+  await assert.rejects(opened, /Content Security Policy/);
+});
+
+/** @param {Page} page */
+const step = (page) => page.getByRole("slider").inputValue().then(Number);
+
+test("the replay opens at the first difference, and the keyboard drives it", () =>
+  visit(tieWins, devices.desktop, async (page) => {
+    const first = await step(page);
+    assert.match(await page.locator(".card .prose").first().innerText(), RegExp(`Step ${first}:`));
+    assert.match(await page.locator(".finding").innerText(), /should hold/);
+    assert((await page.locator(".actual .ring").count()) > 0);
+
+    await tabTo(page, "[name=previous]");
+    await page.keyboard.press("Enter");
+    assert.equal(await step(page), first - 1);
+    assert.equal(await page.locator(".finding").innerText(), "The boards agree.");
+    assert.equal(await page.locator(".ring").count(), 0);
+
+    await tabTo(page, "[name=next]");
+    await page.keyboard.press("Space");
+    await tabTo(page, "[name=step]");
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await page.locator(".slider output").innerText(), `Step ${first + 1}`);
+
+    await page.keyboard.press("Home");
+    await tabTo(page, "[name=jump]");
+    await page.keyboard.press("Enter");
+    assert.equal(await step(page), first);
+  }));
+
+test("the expected board is the one that `play` prints for that step", () =>
+  visit(tieWins, devices.desktop, async (page) => {
+    const failed = (await page.locator("h3").first().innerText()).split("case/")[1];
+    const board = join(repository, "cases/castle", `${failed}.txt`);
+    const frame = gridgrade("play", "castle", board, "--step", String(await step(page)));
+    const rows = frame.split("\n").map((line) => line.trim().split(/\s+/));
+    const printed = rows
+      .filter((row) => row.length === 41)
+      .flatMap(([row, ...cells]) =>
+        cells.map((cell, column) => `${cell} translate(${column * 10} ${Number(row) * 10})`),
+      )
+      .filter((cell) => !cell.startsWith("-"));
+    const drawn = await page
+      .locator(".expected .piece")
+      .evaluateAll((all) =>
+        all.map((one) => `${one.textContent} ${one.getAttribute("transform")}`),
+      );
+    assert(printed.length > 2);
+    assert.deepEqual(drawn, printed);
+  }));
+
+test("a phone shows both boards side by side, zoomed in on the difference", () =>
+  visit(tieWins, devices.phone, async (page) => {
+    const expected = await page.locator(".expected svg").boundingBox();
+    const actual = await page.locator(".actual svg").boundingBox();
+    assert(expected && actual && expected.y === actual.y && expected.x < actual.x);
+    const ring = await page.locator(".ring").first().boundingBox();
+    assert(ring && ring.width >= 18);
+  }));
+
+test("a difference in the status line alone is said in words", () =>
+  visit(pageOf(castle, "health-below-zero"), devices.desktop, async (page) => {
+    assert.equal(await page.locator(".finding").innerText(), "The text under the boards differs.");
+  }));
+
+test("a Stratego page shows the offending board, and where the pieces fell", () =>
+  visit(pageOf(stratego, "flag-off-row"), devices.desktop, async (page) => {
+    assert.match(await page.locator(".square.marked").first().innerText(), /\[F\]\s+(blue|red)/);
+    assert((await page.locator(".tally td").count()) > 0);
+  }));

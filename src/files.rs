@@ -16,6 +16,21 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// The path that `name` means in the folder of the file `from`, unless it leads outside.
+pub fn resolve(from: &str, name: &str) -> Option<String> {
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in name.split('/') {
+        match part {
+            "" => return None,
+            "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
 fn has_extension(path: &str, extensions: &[&str]) -> bool {
     let extension = file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
     extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
@@ -70,6 +85,14 @@ pub fn safe_name(id: &str) -> String {
         return name;
     }
     format!("{name}~{}", &blake3::hash(id.as_bytes()).to_string()[..12])
+}
+
+/// Makes the folder, so that a long job does not end by finding nowhere to write.
+pub fn ensure_writable(folder: &Path) -> Result<()> {
+    let trial = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    trial
+        .map(drop)
+        .with_context(|| format!("cannot write in {}. Choose another folder", folder.display()))
 }
 
 /// Replaces `path` in one step, making its folder if need be.

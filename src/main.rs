@@ -1,5 +1,6 @@
 //! An autograder for first-year C++. `docs/architecture.md` maps the modules.
 
+mod cache;
 mod cli;
 mod compile;
 mod evidence;
@@ -18,6 +19,11 @@ mod score;
 mod sheet;
 mod text;
 
-fn main() -> std::process::ExitCode {
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == sandbox::LAUNCHER_ARGUMENT) {
+        return sandbox::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     cli::main()
 }

@@ -109,6 +109,16 @@ pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     }
 }
 
+/// Compiles a pattern that stands in our own source, where a mistake fails every test that uses it.
+pub fn pattern(literal: &'static str) -> regex::Regex {
+    regex::Regex::new(literal).expect("a pattern in the source is valid")
+}
+
+/// As `pattern`, for text that may not be UTF-8.
+pub fn byte_pattern(literal: &'static str) -> regex::bytes::Regex {
+    regex::bytes::Regex::new(literal).expect("a pattern in the source is valid")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,12 +1,18 @@
 //! The command line. Each command has a file: parse, call the library, print.
 
 mod audit;
+mod cache;
+mod check;
+mod completions;
+mod doctor;
 mod export;
 mod fuzz;
+mod grade;
+mod init;
 mod options;
 mod play;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -17,7 +23,11 @@ use crate::text;
 
 /// Grades first-year C++ assignments, and names the rule that a student got wrong.
 #[derive(Parser)]
-#[command(name = "gridgrade", version)]
+#[command(
+    name = "gridgrade",
+    version,
+    after_help = "Examples:\n  gridgrade grade castle submissions/castle\n  gridgrade check castle my-project.zip"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -25,12 +35,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Grade(grade::Args),
+    Check(check::Args),
     #[command(subcommand)]
     Play(play::Game),
     Fuzz(fuzz::Args),
     Audit(audit::Args),
     #[command(subcommand)]
     Export(export::Format),
+    Init(init::Args),
+    Doctor(doctor::Args),
+    Cache(cache::Args),
+    Completions(completions::Args),
 }
 
 /// The exit status.
@@ -46,6 +62,12 @@ pub enum Status {
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Grade(args) => grade::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Cache(args) => cache::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Play(game) => play::run(game),
         Command::Fuzz(args) => fuzz::run(args),
         Command::Audit(args) => audit::run(args),
@@ -67,12 +89,21 @@ pub fn print(content: impl AsRef<[u8]>) -> Result<()> {
     }
 }
 
+/// Whether standard output is a terminal that may show colour.
+pub fn colour() -> bool {
+    colored::control::SHOULD_COLORIZE.should_colorize()
+}
+
+/// A remark on standard error, apart from the results.
+pub fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "\n{}", text::printable(message));
+}
+
 pub fn warn(message: &str) {
     tell("warning", message);
 }
 
 fn tell(label: &str, message: &str) {
-    use std::io::IsTerminal;
     let label = if io::stderr().is_terminal() { label.bold() } else { label.normal() };
     let lines: Vec<_> = message.lines().map(text::printable).collect();
     let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n"));

@@ -1,10 +1,12 @@
 //! Arguments that several commands share.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use crate::pack::Pack;
+use crate::pipeline::{Confine, Options};
 
 #[derive(clap::Args)]
 pub struct PackArgs {
@@ -22,5 +24,50 @@ impl PackArgs {
             pack.swap_cases(folder)?;
         }
         Ok(pack)
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub struct MachineArgs {
+    /// How many programs to run at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    jobs: Option<u8>,
+    /// Run programs with limits only: they can reach your files and the network
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Neither use nor keep earlier builds and verdicts
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl MachineArgs {
+    /// For running the user's own code, which goes ahead even where isolation is missing.
+    pub fn options(&self) -> Options {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Options {
+            jobs: self.jobs.map_or_else(cores, usize::from),
+            confine: if self.no_sandbox { Confine::No } else { Confine::IfPossible },
+            cache: !self.no_cache,
+            sanitize: true,
+            shrink: true,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct GradingArgs {
+    #[command(flatten)]
+    machine: MachineArgs,
+    /// Leave out the check for out-of-bounds access, and its second build
+    #[arg(long)]
+    no_sanitize: bool,
+    /// Do not search for the smallest board that shows a failure
+    #[arg(long)]
+    no_shrink: bool,
+}
+
+impl GradingArgs {
+    pub fn options(&self) -> Options {
+        Options { sanitize: !self.no_sanitize, shrink: !self.no_shrink, ..self.machine.options() }
     }
 }

@@ -5,20 +5,21 @@
 pub mod cases;
 pub mod diff;
 mod ending;
-mod runner;
+mod remember;
 pub mod safety;
 pub mod solution;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-pub use runner::{Ending, Input, OutputFile, Run, Runner, remembered};
+pub use crate::sandbox::{Ending, Input, OutputFile, Run, Runner};
+pub use remember::remembered;
 
 use crate::evidence::Evidence;
 use crate::files::Files;
 use crate::results::Verdict;
 
-pub trait Judge: Sync {
+pub trait Judge: Send + Sync {
     /// Every check that `judge` reports on, in its order.
     fn checks(&self) -> Vec<CheckName>;
 

@@ -1,5 +1,95 @@
-//! Runs one process under limits.
+//! Runs one process under limits and confinement. The only home of unsafe and OS-specific code.
+//!
+//! The grader never forks a student's program itself, since forking a large process is slow. Each
+//! job has a `Slot`: a folder, and a small launcher process that starts and watches one program
+//! at a time. When the grader ends, however it ends, the launchers see their input close, kill
+//! what is running and remove the workspace.
 
+mod launcher;
+mod os;
+mod protocol;
 mod run;
+mod slot;
+mod watch;
+mod workspace;
 
-pub use run::{Ending, Input, OutputFile, Run};
+use std::sync::{Condvar, Mutex, PoisonError, RwLock};
+
+use anyhow::Result;
+
+pub use launcher::{LAUNCHER_ARGUMENT, serve};
+pub use os::{ENTRY_FLAG, PRELOAD_VARIABLE, user_cache_folder};
+pub use run::{Ending, Input, Job, OutputFile, Role, Run, RunLimits, Runner};
+pub use workspace::SharedFile;
+
+use crate::results::Isolation;
+use slot::Slot;
+use workspace::Workspace;
+
+pub struct Sandbox {
+    idle: Mutex<Vec<Slot>>,
+    slot_returned: Condvar,
+    /// Held for reading by every run, and for writing by one that must have the machine to itself.
+    machine: RwLock<()>,
+    isolation: Isolation,
+    workspace: Workspace,
+}
+
+impl Sandbox {
+    /// With `confine`, uses all the isolation that this machine has. Limits always apply, and
+    /// root is always given up where that is possible.
+    pub fn start(jobs: usize, confine: bool) -> Result<Self> {
+        let workspace = Workspace::create()?;
+        let most_tasks = os::most_tasks();
+        let start = |number| Slot::start(workspace.path(), number, confine, most_tasks);
+        let slots = (0..jobs).map(start).collect::<Result<Vec<_>>>()?;
+        Ok(Self {
+            isolation: slots.first().map(Slot::isolation).unwrap_or_default(),
+            idle: Mutex::new(slots),
+            slot_returned: Condvar::new(),
+            machine: RwLock::new(()),
+            workspace,
+        })
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        self.isolation
+    }
+
+    /// A file that confined programs can be allowed to read and run, and can never change.
+    pub fn share(&self, content: &[u8]) -> Result<SharedFile> {
+        self.workspace.share(content)
+    }
+
+    /// A stall, or a kill from outside, may be the fault of a busy machine. It counts only if it
+    /// happens again while nothing else runs.
+    pub fn run(&self, job: &Job) -> Result<Run> {
+        let run = {
+            let _with_others = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+            self.run_once(job)?
+        };
+        if !matches!(run.ending, Ending::WallTimeout { .. } | Ending::Signalled(libc::SIGKILL)) {
+            return Ok(run);
+        }
+        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+        self.run_once(job)
+    }
+
+    fn run_once(&self, job: &Job) -> Result<Run> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slots = idle();
+        let mut slot = loop {
+            match slots.pop() {
+                Some(slot) => break slot,
+                None => {
+                    slots = self.slot_returned.wait(slots).unwrap_or_else(PoisonError::into_inner)
+                }
+            }
+        };
+        drop(slots);
+        let run = slot.run(job);
+        idle().push(slot);
+        self.slot_returned.notify_one();
+        run
+    }
+}

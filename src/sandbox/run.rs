@@ -1,8 +1,65 @@
 //! What goes into one run of a program, and what comes out.
 
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::files::Files;
+
+/// "Run this program on this input": all that a judge knows of the program that it judges.
+pub trait Runner: Sync {
+    /// Runs the program once, in an empty folder, under the pack's limits.
+    fn run(&self, input: &Input) -> Result<Run>;
+
+    /// Whether the recipe's support code is in force. A statically linked executable lacks it.
+    fn has_support_code(&self) -> bool {
+        true
+    }
+
+    /// What `record` was given under this key, for this very program under these limits.
+    fn recall(&self, _key: &str) -> Option<String> {
+        None
+    }
+
+    fn record(&self, _key: &str, _value: String) {}
+}
+
+pub struct Job<'a> {
+    pub program: &'a Path,
+    pub role: Role,
+    /// What it may read besides itself, its scratch folder and the system's libraries.
+    pub readable: Vec<PathBuf>,
+    pub limits: RunLimits,
+    pub input: &'a Input,
+    /// Where to move the output file, for one too large to hold in memory.
+    pub move_output_to: Option<&'a Path>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    /// Cannot start other programs.
+    Program,
+    /// As `Program`, but without a limit on address space, under which AddressSanitizer cannot start.
+    Sanitized,
+    /// May start a bounded number of the system's programs.
+    Script,
+    Compiler,
+}
+
+impl Role {
+    pub(super) fn starts_programs(self) -> bool {
+        matches!(self, Self::Script | Self::Compiler)
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct RunLimits {
+    pub cpu_seconds: f64,
+    pub wall_seconds: f64,
+    pub memory_mb: u64,
+    pub output_mb: u64,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Input {
@@ -22,7 +79,7 @@ pub struct Input {
 pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
-    /// Its first 64 KB only.
+    /// Of a long one, only the start and the end.
     pub stderr: Vec<u8>,
     pub output_file: OutputFile,
 }

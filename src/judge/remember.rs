@@ -1,4 +1,4 @@
-//! "Run this program on this input": all that a judge knows of the program it judges.
+//! Lets a judge skip work whose result is known from an earlier run of the grader.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -6,24 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use crate::sandbox::{Ending, Input, OutputFile, Run};
-
-pub trait Runner: Sync {
-    /// Runs the program once, in an empty folder, under the pack's limits.
-    fn run(&self, input: &Input) -> Result<Run>;
-
-    /// Whether the recipe's support code is in force. A statically linked executable lacks it.
-    fn has_support_code(&self) -> bool {
-        true
-    }
-
-    /// What `record` was given under this key, for this very program under these limits.
-    fn recall(&self, _key: &str) -> Option<String> {
-        None
-    }
-
-    fn record(&self, _key: &str, _value: String) {}
-}
+use super::{Ending, Input, Run, Runner};
 
 /// Does `work`, unless its result is known from an earlier run of the grader.
 ///

@@ -1,0 +1,187 @@
+//! A content-addressed store of builds and verdicts. Whatever goes wrong with it is a miss.
+//!
+//! An entry is one file: the content, then a checksum of its key and content. Entries are only
+//! ever renamed into place, so several runs can share the folder.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::sandbox;
+
+const LIMIT_VARIABLE: &str = "GRIDGRADE_CACHE_MB";
+const DEFAULT_LIMIT_MB: u64 = 1024;
+const DRAFT_PREFIX: &str = "draft-";
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Key([u8; 32]);
+
+impl Key {
+    pub fn of(parts: &impl Serialize) -> Result<Self> {
+        Ok(Self(*blake3::hash(&serde_json::to_vec(parts)?).as_bytes()))
+    }
+}
+
+pub struct Cache {
+    /// `None` when the cache is off.
+    folder: Option<PathBuf>,
+    limit_bytes: u64,
+    /// Mixed into every key, so that no build of the grader trusts another's entries.
+    version: Key,
+    grew: AtomicBool,
+}
+
+pub struct Entry {
+    path: PathBuf,
+    pub bytes: u64,
+    used: SystemTime,
+}
+
+impl Cache {
+    pub fn open(enabled: bool) -> Result<Self> {
+        let limit_mb = match std::env::var(LIMIT_VARIABLE) {
+            Ok(value) => value.parse().ok().with_context(|| {
+                format!("{LIMIT_VARIABLE} is `{value}`. Set it to a whole number of megabytes")
+            })?,
+            Err(_) => DEFAULT_LIMIT_MB,
+        };
+        let binary = std::env::current_exe().and_then(fs::metadata).ok();
+        let built = binary.and_then(|binary| Some((binary.len(), binary.modified().ok()?)));
+        Ok(Self {
+            folder: sandbox::user_cache_folder()
+                .filter(|_| enabled)
+                .map(|folder| folder.join("gridgrade")),
+            limit_bytes: limit_mb.saturating_mul(1 << 20),
+            version: Key::of(&(env!("CARGO_PKG_VERSION"), built))?,
+            grew: AtomicBool::new(false),
+        })
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub fn limit_bytes(&self) -> u64 {
+        self.limit_bytes
+    }
+
+    fn path(&self, key: Key) -> Option<PathBuf> {
+        Some(self.folder()?.join(blake3::keyed_hash(&self.version.0, &key.0).to_hex().as_str()))
+    }
+
+    /// A hint only: the entry may be damaged, or gone by the time it is read.
+    pub fn seems_to_hold(&self, key: Key) -> bool {
+        self.path(key).is_some_and(|path| path.exists())
+    }
+
+    pub fn get(&self, key: Key) -> Option<Vec<u8>> {
+        let mut content = Vec::new();
+        self.copy_out(key, &mut content).map(|()| content)
+    }
+
+    pub fn get_json<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        serde_json::from_slice(&self.get(key)?).ok()
+    }
+
+    /// After a miss, `to` may hold part of a damaged entry.
+    pub fn copy_out(&self, key: Key, to: &mut impl Write) -> Option<()> {
+        let mut file = File::open(self.path(key)?).ok()?;
+        let found = file.metadata().ok()?;
+        let length = found.len().checked_sub(blake3::OUT_LEN as u64)?;
+        let checksum = copy_with_checksum(key, (&mut file).take(length), to).ok()?;
+        let mut stored = [0; blake3::OUT_LEN];
+        file.read_exact(&mut stored).ok()?;
+        // The modification time tells `trim` what is in use; to the hour is close enough.
+        if found.modified().ok()?.elapsed().is_ok_and(|age| age > Duration::from_secs(3600)) {
+            let _ = file.set_modified(SystemTime::now());
+        }
+        (checksum == stored).then_some(())
+    }
+
+    pub fn put(&self, key: Key, content: impl Read) {
+        let (Some(folder), Some(path)) = (self.folder(), self.path(key)) else { return };
+        let store = || -> io::Result<()> {
+            DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+            let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(folder)?;
+            let checksum = copy_with_checksum(key, content, &mut draft)?;
+            draft.write_all(checksum.as_bytes())?;
+            draft.persist(path)?;
+            Ok(())
+        };
+        self.grew.fetch_or(store().is_ok(), Ordering::Relaxed);
+    }
+
+    pub fn put_json(&self, key: Key, value: &impl Serialize) {
+        if let Ok(json) = serde_json::to_vec(value) {
+            self.put(key, &json[..]);
+        }
+    }
+
+    /// Our own files only, whatever else the folder holds.
+    pub fn entries(&self) -> Vec<Entry> {
+        let is_ours =
+            |name: &str| name.starts_with(DRAFT_PREFIX) || blake3::Hash::from_hex(name).is_ok();
+        let files = self
+            .folder()
+            .and_then(|folder| fs::read_dir(folder).ok())
+            .into_iter()
+            .flatten()
+            .flatten();
+        let ours = files.filter(|file| file.file_name().to_str().is_some_and(is_ours));
+        let describe = |file: fs::DirEntry| {
+            let found = file.metadata().ok()?;
+            Some(Entry { path: file.path(), bytes: found.len(), used: found.modified().ok()? })
+        };
+        ours.filter_map(describe).collect()
+    }
+
+    /// Removes the entries that were used longest ago, until the rest fit.
+    pub fn trim(&self, most_bytes: u64) -> Result<()> {
+        let mut entries = self.entries();
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
+        let mut total = 0;
+        for entry in entries {
+            total += entry.bytes.max(1);
+            if total > most_bytes
+                && let Err(error) = fs::remove_file(&entry.path)
+                && error.kind() != io::ErrorKind::NotFound
+            {
+                return Err(error)
+                    .with_context(|| format!("cannot remove {}", entry.path.display()));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.grew.get_mut() {
+            let _ = self.trim(self.limit_bytes);
+        }
+    }
+}
+
+fn copy_with_checksum(
+    key: Key,
+    mut from: impl Read,
+    to: &mut impl Write,
+) -> io::Result<blake3::Hash> {
+    let mut hasher = blake3::Hasher::new_keyed(&key.0);
+    let mut buffer = vec![0; 64 << 10];
+    loop {
+        let read = from.read(&mut buffer)?;
+        if read == 0 {
+            return Ok(hasher.finalize());
+        }
+        hasher.update(&buffer[..read]);
+        to.write_all(&buffer[..read])?;
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads what the compiler said, and tells a student's fault from the machine's.
+
+use std::sync::LazyLock;
+
+use anyhow::{Result, bail};
+use regex::Regex;
+
+use super::Failure;
+use crate::results::Verdict;
+use crate::sandbox::{Ending, RunLimits};
+use crate::text::{self, pattern};
+
+/// `file:line:column: kind: text`, in a file of the student's, whose paths are relative.
+static DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?:\./)?([^/\s].*?):(\d+):(?:\d+:)? (fatal error|error|warning): (.*)")
+});
+
+/// Why the compiler or linker made nothing. An error where the student cannot be to blame.
+pub fn failure(ending: Ending, said: &[u8], limits: RunLimits) -> Result<Failure> {
+    let said = String::from_utf8_lossy(said);
+    // Lines that quote the student's code start with a space or their file's name.
+    let own_words =
+        || said.lines().filter(|line| !line.starts_with(' ') && !DIAGNOSTIC.is_match(line));
+    let says = |phrases: &[&str]| {
+        own_words().any(|line| phrases.iter().any(|phrase| line.contains(phrase)))
+    };
+    let over_limit = |verdict, what: String| {
+        let message = format!(
+            "The compiler was stopped because it {what}. Look for a huge array with starting values, a file that \
+             includes itself, or a macro or template that keeps growing."
+        );
+        Ok(Failure { verdict, ..Failure::new(message) })
+    };
+    match ending {
+        Ending::CpuTimeout { seconds } => {
+            over_limit(Verdict::Timeout, format!("ran for more than {seconds} s"))
+        }
+        Ending::OutputLimit { megabytes } => {
+            over_limit(Verdict::OutputLimit, format!("wrote more than {megabytes} MB"))
+        }
+        _ if matches!(ending, Ending::MemoryLimit { .. })
+            || says(&["memory exhausted", "out of memory"]) =>
+        {
+            over_limit(
+                Verdict::MemoryLimit,
+                format!("needed more than {} MB of memory", limits.memory_mb),
+            )
+        }
+        Ending::Exited(_)
+            if !says(&[
+                "signal terminated",
+                "terminated with signal",
+                "No space left",
+                "cannot execute",
+                "unable to execute",
+                "Resource temporarily",
+            ]) =>
+        {
+            Ok(Failure { details: first_errors(&said), ..Failure::new(headline(&said)) })
+        }
+        _ => bail!(
+            "the compiler broke down ({ending:?}). Grade again with less else running.\n{}",
+            text::excerpt(said.as_bytes(), 4)
+        ),
+    }
+}
+
+fn headline(said: &str) -> String {
+    static LINKER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(undefined reference to|multiple definition of) [`'](.*?)'"));
+    let error = said
+        .lines()
+        .filter_map(|line| DIAGNOSTIC.captures(line))
+        .find(|found| &found[3] != "warning");
+    let shown = |text: &str| text::clip(&text::printable(text), 160);
+    if let Some(found) = error {
+        return format!(
+            "The program does not compile. The first error is in {}, line {}: {}",
+            shown(&found[1]),
+            &found[2],
+            shown(&found[4])
+        );
+    }
+    match LINKER.captures(said) {
+        Some(found) if found[1].starts_with("undefined") => format!(
+            "The program does not link: `{}` is used but never defined. Check that its definition has the same name \
+             and parameters as its declaration, and that its file was handed in.",
+            shown(&plain_names(&found[2]))
+        ),
+        Some(found) => format!(
+            "The program does not link: `{}` is defined more than once. Look for a definition in a header that \
+             several files include.",
+            shown(&plain_names(&found[2]))
+        ),
+        None => "The program does not build. Start with the compiler's first message.".to_owned(),
+    }
+}
+
+fn plain_names(said: &str) -> String {
+    said.replace(
+        "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >",
+        "std::string",
+    )
+}
+
+/// From the first error on, since warnings may come before it.
+fn first_errors(said: &str) -> String {
+    let said = plain_names(said);
+    let lines: Vec<_> = said.lines().collect();
+    let first = lines
+        .iter()
+        .position(|line| line.contains("error: ") && !line.starts_with("collect2"))
+        .unwrap_or(0);
+    let context =
+        lines[..first].iter().rev().take(4).take_while(|line| line.ends_with([':', ','])).count();
+    text::excerpt(lines[first - context..].join("\n").as_bytes(), 16)
+}
+
+/// The warnings in the student's own files, each with the lines that quote its code.
+pub fn warnings(said: &[u8]) -> String {
+    let said = String::from_utf8_lossy(said);
+    let mut in_warning = false;
+    let is_kept = |line: &&str| {
+        in_warning = DIAGNOSTIC.is_match(line) || in_warning && line.starts_with(' ');
+        in_warning
+    };
+    said.lines().filter(is_kept).map(|line| format!("{line}\n")).collect()
+}

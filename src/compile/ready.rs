@@ -1,0 +1,66 @@
+//! A submission that is a ready executable.
+
+use anyhow::Result;
+use object::{Architecture, Object, ObjectSymbol};
+
+use super::{Builder, Failure, Program};
+use crate::cache::Key;
+use crate::files::{self, Files};
+use crate::sandbox::Role;
+use crate::text;
+
+pub fn program(builder: &Builder, files: &Files) -> Result<Result<Program, Failure>> {
+    let executables: Vec<_> =
+        files.iter().filter(|(_, content)| files::is_executable(content)).collect();
+    let names = |paths: Vec<&String>| text::clip(&text::printable(text::list(paths)), 200);
+    let refuse = |message: String| {
+        Ok(Err(Failure::new(format!("{message} Hand in the .cpp and .h files."))))
+    };
+    let (path, content) = match executables[..] {
+        [only] => only,
+        [] if files.is_empty() => {
+            return refuse("There is nothing to grade: no files were found.".to_owned());
+        }
+        [] => {
+            return refuse(format!(
+                "There is nothing to grade: no C++ source is among {}.",
+                names(files.keys().collect())
+            ));
+        }
+        _ => {
+            let names = names(executables.iter().map(|(path, _)| *path).collect());
+            return refuse(format!(
+                "There is no source, and it is not clear which of the programs {names} to run."
+            ));
+        }
+    };
+    let is_script = content.starts_with(b"#!");
+    let native = object::File::parse(&content[..]).ok().filter(is_for_this_machine);
+    if !is_script && native.is_none() {
+        return refuse(format!(
+            "{} is damaged, or was built for another kind of computer.",
+            names(vec![path])
+        ));
+    }
+    let key = Key::of(&(
+        "ready",
+        builder.toolchain.key(),
+        builder.recipe,
+        blake3::hash(content).as_bytes(),
+    ))?;
+    let program =
+        Program::new(builder, content, if is_script { Role::Script } else { Role::Program }, key)?;
+    let takes_preload = native.is_none_or(|file| {
+        file.dynamic_symbols()
+            .any(|symbol| symbol.is_undefined() && !symbol.is_weak() && symbol.name() != Ok(""))
+    });
+    Ok(Ok(program.ready_made(builder.toolchain.support_library.clone(), takes_preload)))
+}
+
+fn is_for_this_machine(file: &object::File) -> bool {
+    match std::env::consts::ARCH {
+        "x86_64" => file.architecture() == Architecture::X86_64,
+        "aarch64" => file.architecture() == Architecture::Aarch64,
+        _ => true,
+    }
+}

@@ -1,0 +1,119 @@
+//! The sandbox, the compiler and the cache, set up for one pack.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::cache::Cache;
+use crate::compile::{Builder, Failure, Program};
+use crate::files::Files;
+use crate::intake;
+use crate::judge::{Judge, Runner, safety};
+use crate::kinds::{self, Kind};
+use crate::pack::Pack;
+use crate::results::Isolation;
+use crate::sandbox::Sandbox;
+use crate::text;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub jobs: usize,
+    pub confine: Confine,
+    pub cache: bool,
+    pub sanitize: bool,
+    pub shrink: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Confine {
+    /// Refuse to run strangers' code without the whole sandbox.
+    Required,
+    /// Use what the machine has, and warn of what it lacks.
+    IfPossible,
+    No,
+}
+
+pub struct Workshop {
+    pub builder: Builder,
+    pub kind: &'static Kind,
+    pub isolation: Isolation,
+    /// For whoever runs the command.
+    pub warnings: Vec<String>,
+    solution: Option<Files>,
+}
+
+impl Workshop {
+    pub fn start(pack: &Pack, options: &Options) -> Result<Self> {
+        let kind = kinds::of(pack)?;
+        // A second call leaves the first pool in place, which is as good.
+        let _ = rayon::ThreadPoolBuilder::new()
+            .num_threads(options.jobs)
+            .stack_size(8 << 20)
+            .build_global();
+        let sandbox = Arc::new(Sandbox::start(options.jobs, options.confine != Confine::No)?);
+        let isolation = sandbox.isolation();
+        let warnings = isolation_warning(isolation, options.confine)?.into_iter().collect();
+        let builder = Builder::start(
+            kind.recipe,
+            &pack.settings,
+            sandbox,
+            Arc::new(Cache::open(options.cache)?),
+        )?;
+        Ok(Self { builder, kind, isolation, warnings, solution: pack.solution()? })
+    }
+
+    /// The pack's own solution, if it names one.
+    pub fn solution(&self) -> Result<Option<Program>> {
+        let build = |files| self.build_or_fail(files).context("the pack's solution cannot be used");
+        self.solution.as_ref().map(build).transpose()
+    }
+
+    pub fn open_judge(&self, pack: &Pack) -> Result<Box<dyn Judge>> {
+        (self.kind.open)(pack, self.solution()?.as_ref().map(|solution| solution as &dyn Runner))
+    }
+
+    /// Builds one submission for a command that can do nothing with one that does not build.
+    pub fn build_path(&self, path: &Path) -> Result<Program> {
+        let submission = intake::read_submission(path, self.kind.recipe.expected_files)?;
+        let upload = submission.attempts.last().context("the submission is empty")?.open()?;
+        let built = upload
+            .refusal
+            .map_or_else(|| self.build_or_fail(&upload.files), |refusal| Err(anyhow!(refusal)));
+        built.with_context(|| format!("{} cannot be run", path.display()))
+    }
+
+    /// An error says why sanitizers cannot run here.
+    pub fn try_sanitizers(&self) -> Result<()> {
+        safety::try_sanitizers(&self.builder.sanitized_trial(safety::TRIAL)?)
+    }
+
+    fn build_or_fail(&self, files: &Files) -> Result<Program> {
+        self.builder
+            .build(files)?
+            .program
+            .map_err(|Failure { message, details, .. }| anyhow!("{message}\n{details}"))
+    }
+}
+
+fn isolation_warning(isolation: Isolation, confine: Confine) -> Result<Option<String>> {
+    let parts = [
+        (isolation.landlock, "Landlock"),
+        (isolation.seccomp, "seccomp"),
+        (isolation.unprivileged, "a user other than root"),
+    ];
+    let missing = text::list(parts.iter().filter(|(present, _)| !present).map(|(_, name)| name));
+    Ok(match confine {
+        Confine::No => {
+            Some("The sandbox is off: programs can reach your files and the network.".to_owned())
+        }
+        _ if missing.is_empty() => None,
+        Confine::IfPossible => {
+            Some(format!("This machine lacks {missing}, so the program is not fully confined."))
+        }
+        Confine::Required => bail!(
+            "this machine lacks {missing}, so students' programs cannot be confined. Run `gridgrade doctor` to see \
+             how to mend that, or add --no-sandbox if you trust every submission."
+        ),
+    })
+}

@@ -1,0 +1,105 @@
+//! Linux: Landlock for files, seccomp for all else.
+
+mod calls;
+mod paths;
+
+use std::fs;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
+
+use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
+
+use super::TimeSpent;
+use crate::results::Isolation;
+use crate::sandbox::protocol::Request;
+
+pub struct Confinement {
+    isolation: Isolation,
+}
+
+impl Confinement {
+    /// Sets up, in the launcher itself, all that its children can inherit.
+    pub fn enter(confine: bool) -> Self {
+        let _ = process::set_child_subreaper(Some(process::getpid()));
+        // SAFETY: takes a plain number.
+        let fixed_addresses = unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) } >= 0;
+        let landlock = confine && paths::is_available();
+        let seccomp = confine && calls::allow_only_ordinary().is_ok();
+        Self { isolation: Isolation { landlock, seccomp, fixed_addresses, unprivileged: false } }
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        self.isolation
+    }
+
+    /// Confines the calling process, which is in its scratch folder and about to become the program.
+    pub fn apply(&self, request: &Request) -> io::Result<()> {
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        if self.isolation.landlock {
+            paths::restrict(request).map_err(io::Error::other)?;
+        }
+        if self.isolation.seccomp {
+            calls::deny_launcher_powers(request.role).map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+}
+
+/// The kernel counts tasks for a whole user, so the limit starts from those that are running.
+pub fn most_tasks() -> u64 {
+    const FOR_ONE_PROGRAM: u64 = 128;
+    let user = process::getuid();
+    if user.is_root() {
+        return FOR_ONE_PROGRAM;
+    }
+    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let tasks = processes.filter_map(|process| fs::metadata(process.path().join("task")).ok());
+    // A folder's link count is two more than the folders in it.
+    let running: u64 = tasks
+        .filter(|task| task.uid() == user.as_raw())
+        .map(|task| task.nlink().saturating_sub(2))
+        .sum();
+    running + FOR_ONE_PROGRAM
+}
+
+/// Becomes readable when the process ends.
+pub fn exit_notice(pid: Pid) -> Option<OwnedFd> {
+    process::pidfd_open(pid, PidfdFlags::empty()).ok()
+}
+
+pub fn time_spent(pid: Pid) -> TimeSpent {
+    let figures =
+        fs::read_to_string(format!("/proc/{}/schedstat", pid.as_raw_pid())).unwrap_or_default();
+    let mut seconds =
+        figures.split(' ').map(|nanoseconds| nanoseconds.parse().unwrap_or(0.0) / 1e9);
+    TimeSpent { running: seconds.next().unwrap_or(0.0), queued: seconds.next().unwrap_or(0.0) }
+}
+
+/// Whatever a program leaves running, even detached, is handed to the launcher as its child.
+pub fn kill_orphans() {
+    while let Ok(reaped) = process::wait(WaitOptions::NOHANG) {
+        if reaped.is_none() {
+            let orphans = children();
+            for &orphan in &orphans {
+                let _ = process::kill_process(orphan, Signal::KILL);
+            }
+            if orphans.is_empty() || process::wait(WaitOptions::empty()).is_err() {
+                return;
+            }
+        }
+    }
+}
+
+fn children() -> Vec<Pid> {
+    let own = format!("\nPPid:\t{}\n", std::process::id());
+    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let is_child = |process: &fs::DirEntry| {
+        fs::read(process.path().join("status"))
+            .is_ok_and(|status| String::from_utf8_lossy(&status).contains(&own))
+    };
+    processes
+        .filter(is_child)
+        .filter_map(|child| Pid::from_raw(child.file_name().to_str()?.parse().ok()?))
+        .collect()
+}

@@ -1,0 +1,54 @@
+//! What the grader and a launcher say to each other: one line of JSON each way for each run.
+
+use std::io::{BufRead, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Role, RunLimits};
+
+// The names in a slot's folder.
+pub const SCRATCH: &str = "scratch";
+pub const PROGRAM: &str = "program";
+pub const STDIN: &str = "stdin";
+pub const STDOUT: &str = "stdout";
+pub const STDERR: &str = "stderr";
+
+/// The first message. The launcher answers with the `Isolation` that it provides.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Setup {
+    pub folder: PathBuf,
+    pub confine: bool,
+    /// Who runs the programs, when the grader is root.
+    pub user: Option<u32>,
+    pub most_tasks: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    pub environment: Vec<(String, String)>,
+    pub has_stdin: bool,
+    pub role: Role,
+    pub readable: Vec<PathBuf>,
+    pub limits: RunLimits,
+}
+
+/// An error says why the program could not be started or watched.
+pub type Reply = Result<Ending, String>;
+
+pub fn send(to: &mut impl Write, message: &impl Serialize) -> Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    to.write_all(&line)?;
+    Ok(to.flush()?)
+}
+
+pub fn receive<T: DeserializeOwned>(from: &mut impl BufRead) -> Result<T> {
+    let mut line = String::new();
+    ensure!(from.read_line(&mut line)? > 0, "the other process has ended");
+    Ok(serde_json::from_str(&line)?)
+}

@@ -1,0 +1,76 @@
+//! The temporary folder of one run of the grader.
+
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::{TempDir, TempPath};
+
+pub struct Workspace(TempDir);
+
+/// Removed when dropped.
+pub type SharedFile = TempPath;
+
+impl Workspace {
+    pub fn create() -> Result<Self> {
+        let parent = parent_folder();
+        let create = || {
+            let folder =
+                tempfile::Builder::new().prefix("gridgrade-").tempdir_in(parent.canonicalize()?)?;
+            make_passable(folder.path())?;
+            anyhow::Ok(Self(folder))
+        };
+        create().with_context(|| {
+            format!("cannot make a folder in {}. Set TMPDIR to a writable folder", parent.display())
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn share(&self, content: &[u8]) -> Result<SharedFile> {
+        let write = || {
+            // The name cannot be guessed, and the folder cannot be listed.
+            let mut file =
+                tempfile::Builder::new().prefix("").rand_bytes(20).tempfile_in(self.path())?;
+            file.write_all(content)?;
+            file.as_file().set_permissions(Permissions::from_mode(0o755))?;
+            anyhow::Ok(file.into_temp_path())
+        };
+        write().with_context(|| format!("cannot write in {}. {MAKE_ROOM}", self.path().display()))
+    }
+}
+
+pub const MAKE_ROOM: &str = "Free some disk space, or set TMPDIR to a folder with more room";
+
+/// Under root, programs run as another user, who must be able to reach their own folder.
+pub fn make_passable(folder: &Path) -> std::io::Result<()> {
+    let mode = if rustix::process::geteuid().is_root() { 0o711 } else { 0o700 };
+    fs::set_permissions(folder, Permissions::from_mode(mode))
+}
+
+fn parent_folder() -> PathBuf {
+    let usual = std::env::temp_dir();
+    let closed =
+        |folder: &Path| fs::metadata(folder).is_ok_and(|found| found.permissions().mode() & 1 == 0);
+    let out_of_reach = usual.canonicalize().is_ok_and(|usual| usual.ancestors().any(closed));
+    if out_of_reach && rustix::process::geteuid().is_root() { "/tmp".into() } else { usual }
+}
+
+/// On a full disk a correct program's writes fail without a word, so its run proves nothing.
+pub fn ensure_room(folder: &Path) -> Result<()> {
+    const LEAST_BYTES: u64 = 8 << 20;
+    let disk = rustix::fs::statvfs(folder)?;
+    let out_of_files = disk.f_files > 0 && disk.f_favail == 0;
+    let out_of_bytes =
+        disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_BYTES;
+    ensure!(
+        !out_of_files && !out_of_bytes,
+        "the disk that holds {} is full. {MAKE_ROOM}",
+        folder.display()
+    );
+    Ok(())
+}

@@ -1,27 +1,148 @@
 //! The handouts' code rules, checked on a C++ syntax tree.
+//!
+//! A false accusation is the worst result, so what a rule cannot decide is left to a person.
+
+mod data;
+mod forbidden;
+mod functions;
+mod outcome;
+mod paperwork;
+mod settings;
+mod syntax;
+#[cfg(test)]
+mod tests;
 
 use anyhow::Result;
 
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::judge::Finding;
 use crate::pack::Pack;
+use crate::results::Verdict;
+use crate::text;
+use outcome::Outcome;
+use syntax::{Program, Source, TooLarge};
+
+/// One rule, with the parameters that the pack gave it.
+trait Rule: Send + Sync {
+    fn check(&self, program: &Program, files: &Files) -> Outcome;
+
+    /// What is wrong with the parameters, if anything.
+    fn flaw(&self) -> Option<String> {
+        None
+    }
+
+    /// A header that this rule must see even when no source includes it.
+    fn header(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether the rule can hold for a submission without code.
+    fn needs_code(&self) -> bool {
+        true
+    }
+}
 
 /// The rules that a pack lists under `[rules]`.
-pub struct Rules;
+pub struct Rules {
+    listed: Vec<(&'static str, Box<dyn Rule>)>,
+}
 
 impl Rules {
-    pub fn of(_pack: &Pack) -> Result<Self> {
-        Ok(Self)
+    pub fn of(pack: &Pack) -> Result<Self> {
+        let listed = pack.section::<settings::Section>("rules")?.into_rules();
+        match listed.iter().find_map(|(name, rule)| Some((name, rule.flaw()?))) {
+            Some((name, flaw)) => Err(pack.error(&format!("rules.{name}"), flaw)),
+            None => Ok(Self { listed }),
+        }
     }
 
     /// Such as `rule/no-globals`, in the order of `check`'s findings.
     pub fn check_ids(&self) -> Vec<String> {
-        Vec::new()
+        self.listed.iter().map(|(name, _)| check_id(name)).collect()
     }
 
     /// `files` is all that was handed in. `program` names the sources among them that make up the
     /// program, headers included; it is empty for a ready executable or when there is no source.
-    pub fn check(&self, _files: &Files, _program: &[String]) -> Vec<Finding> {
-        Vec::new()
+    pub fn check(&self, files: &Files, program: &[String]) -> Vec<Finding> {
+        if self.listed.is_empty() {
+            return Vec::new();
+        }
+        let (verdict, message) = match self.read(files, program) {
+            Ok(program) if program.has_code => return self.check_code(&program, files),
+            Ok(_) if program.is_empty() && files.values().any(|f| files::is_executable(f)) => (
+                Verdict::Pending,
+                "Only a built program was handed in, so a person will check this.",
+            ),
+            Ok(_) => (Verdict::Skipped, "There is no C++ code to check."),
+            Err(TooLarge) => (
+                Verdict::Pending,
+                "The code is too large or too tangled to read here, so a person will check this.",
+            ),
+        };
+        let without_code = |(name, rule): &(&str, Box<dyn Rule>)| {
+            let holds = !rule.needs_code()
+                && rule.check(&Program::default(), files).verdict == Verdict::Pass;
+            if holds {
+                Finding::pass(check_id(name))
+            } else {
+                Finding::new(check_id(name), verdict, message)
+            }
+        };
+        self.listed.iter().map(without_code).collect()
     }
+
+    /// A header that nothing includes is no part of the program, unless a rule names it or there
+    /// is nothing but headers.
+    fn read(&self, files: &Files, program: &[String]) -> Result<Program, TooLarge> {
+        const MOST_BYTES: usize = 8 << 20;
+        let chosen = program.iter().filter_map(|path| files.get_key_value(path));
+        let spare =
+            files.iter().filter(|(path, _)| files::is_header(path) && !program.contains(path));
+        let all: Vec<_> = chosen.chain(spare.filter(|_| !program.is_empty())).collect();
+        if all.iter().map(|(_, content)| content.len()).sum::<usize>() > MOST_BYTES {
+            return Err(TooLarge);
+        }
+        let matching = |wanted: &dyn Fn(&str) -> bool| -> Vec<_> {
+            (0..all.len()).filter(|&index| wanted(all[index].0)).collect()
+        };
+        let mut roots = matching(&files::is_cpp);
+        if roots.is_empty() {
+            roots = matching(&|_| true);
+        }
+        for header in self.listed.iter().filter_map(|(_, rule)| rule.header()) {
+            roots.extend(
+                matching(&|path| files::file_name(path).eq_ignore_ascii_case(header)).first(),
+            );
+        }
+        let decode = |(path, content): &(&String, &Vec<u8>)| Source {
+            path: path.to_string(),
+            text: text::decode(content),
+        };
+        Program::read(all.iter().map(decode).collect(), &roots)
+    }
+
+    fn check_code(&self, program: &Program, files: &Files) -> Vec<Finding> {
+        let outcomes: Vec<_> =
+            self.listed.iter().map(|(name, rule)| (*name, rule.check(program, files))).collect();
+        let is_lost = |rule: &&str| {
+            outcomes.iter().any(|(name, outcome)| name == rule && outcome.verdict == Verdict::Wrong)
+        };
+        let finding = |(name, outcome): &(&str, Outcome)| match outcome.same_slip_as.filter(is_lost)
+        {
+            Some(other) => {
+                let message = format!(
+                    "{} That slip is counted once, under {}.",
+                    outcome.message,
+                    check_id(other)
+                );
+                Finding::new(check_id(name), Verdict::Pass, message)
+            }
+            None => outcome.to_finding(check_id(name), program),
+        };
+        outcomes.iter().map(finding).collect()
+    }
+}
+
+fn check_id(rule: &str) -> String {
+    format!("rule/{rule}")
 }

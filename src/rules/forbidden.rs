@@ -1,0 +1,153 @@
+//! The rules that forbid something.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
+use super::Rule;
+use super::outcome::{Outcome, Spot};
+use super::syntax::{CONTAINERS, Call, Feature, Program, Scope, Type, Variable};
+use crate::files::Files;
+use crate::text;
+
+fn spots(program: &Program, feature: Feature, remark: impl Fn(&str) -> String) -> Vec<Spot> {
+    program.uses_of(feature).map(|(name, place)| (place, remark(name))).collect()
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoContainers {
+    #[serde(default)]
+    allow: Vec<String>,
+}
+
+impl Rule for NoContainers {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        let is_forbidden = |name: &str| !self.allow.iter().any(|allowed| allowed == name);
+        let uses = program.uses_of(Feature::Container).filter(|(name, _)| is_forbidden(name));
+        let breaches =
+            uses.map(|(name, at)| (at, format!("`{name}` is an STL container"))).collect();
+        let error = program.error_near(CONTAINERS.into_iter().filter(|name| is_forbidden(name)));
+        Outcome::forbid(breaches, error, "The code uses an STL container that the handout forbids.")
+    }
+
+    fn flaw(&self) -> Option<String> {
+        let unknown = self.allow.iter().find(|name| !CONTAINERS.contains(&name.as_str()))?;
+        Some(format!("`{unknown}` is not a container. {}", text::suggest(unknown, CONTAINERS)))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NoGlobals {
+    allow_constants: bool,
+}
+
+impl Default for NoGlobals {
+    fn default() -> Self {
+        Self { allow_constants: true }
+    }
+}
+
+impl Rule for NoGlobals {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        // What has a body somewhere is a prototype, whatever the parser took it for.
+        let functions: BTreeSet<_> = program.definitions().map(|function| &function.name).collect();
+        let is_breach = |variable: &&Variable| {
+            variable.scope == Scope::Global
+                && !functions.contains(&variable.name)
+                && !(self.allow_constants && variable.of_type.is_const)
+        };
+        let breaches = program.variables.iter().filter(is_breach).map(|variable| {
+            (variable.at, format!("`{}` is declared outside every function", variable.name))
+        });
+        let message = if self.allow_constants {
+            "The handout forbids global variables: only constants may be declared outside a function."
+        } else {
+            "The handout forbids global variables, constants included."
+        };
+        // One missing bracket can make a function's variables look global, or the reverse.
+        Outcome::forbid(breaches.collect(), None, message).unless_garbled(program.broken_outline)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoClasses {}
+
+impl Rule for NoClasses {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        Outcome::forbid(
+            spots(program, Feature::Class, |keyword| format!("this defines a {keyword}")),
+            program.error_near(["class", "struct"]),
+            "The handout forbids classes and structs of your own.",
+        )
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoPointers {
+    #[serde(default)]
+    allow_c_strings: bool,
+}
+
+impl Rule for NoPointers {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        let is_breach = |of: &Type| of.has_pointer() && !(self.allow_c_strings && of.is_c_string());
+        let mut breaches = Vec::new();
+        for variable in &program.variables {
+            let is_argv = variable.in_main && variable.scope == Scope::Parameter;
+            if is_breach(&variable.of_type) && !is_argv {
+                let remark = match variable.name.as_str() {
+                    "" => "a parameter is a pointer".to_owned(),
+                    name => format!("`{name}` is declared with a pointer type"),
+                };
+                breaches.push((variable.at, remark));
+            }
+        }
+        let returning = program.functions.iter().filter(|function| is_breach(&function.returns));
+        breaches.extend(returning.map(|f| (f.at, format!("`{}` returns a pointer", f.name))));
+        breaches
+            .extend(spots(program, Feature::Pointer, |name| format!("`{name}` makes a pointer")));
+        Outcome::forbid(breaches, program.error_near(["*", "new"]), "The handout forbids pointers.")
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoExit {}
+
+impl Rule for NoExit {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        const EXITS: [&str; 4] = ["exit", "_exit", "_Exit", "quick_exit"];
+        let own: Vec<_> = program.definitions().filter(|f| EXITS.contains(&&*f.name)).collect();
+        let is_breach = |call: &&Call| {
+            EXITS.contains(&&*call.name)
+                && !own
+                    .iter()
+                    .any(|own| own.name == call.name && own.parameters.len() >= call.arguments)
+        };
+        let calls = program.calls.iter().filter(is_breach);
+        Outcome::forbid(
+            calls.map(|call| (call.at, format!("this calls `{}`", call.name))).collect(),
+            program.error_near(EXITS),
+            "The handout forbids calling exit(). It ends the whole program at once, and output that \
+             is not yet written to a file is lost.",
+        )
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoGoto {}
+
+impl Rule for NoGoto {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        Outcome::forbid(
+            spots(program, Feature::Goto, |_| "this is a goto".to_owned()),
+            program.error_near(["goto"]),
+            "The handout forbids goto.",
+        )
+    }
+}

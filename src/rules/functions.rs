@@ -1,0 +1,196 @@
+//! The rules about which functions there are, and where.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+use super::Rule;
+use super::outcome::Outcome;
+use super::syntax::{Feature, Function, Program, Scope, Source};
+use crate::files::{self, Files};
+use crate::text;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Signature {
+    header: String,
+    declaration: Prototype,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Prototype {
+    written: String,
+    function: Function,
+}
+
+impl TryFrom<String> for Prototype {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let written = text.trim().trim_end_matches(';').to_owned();
+        let source = Source { path: String::new(), text: format!("{written};") };
+        let read = Program::read(vec![source], &[0]).ok().filter(|p| p.broken_outline.is_none());
+        let function = read.and_then(|mut program| program.functions.pop());
+        let flaw = "`declaration` must be a C++ prototype, such as \"int area(int, int)\"";
+        function.map(|function| Self { written, function }).ok_or(flaw)
+    }
+}
+
+impl Rule for Signature {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        let (header, Prototype { written, function: wanted }) = (&self.header, &self.declaration);
+        let Some(file) = program.file_named(header) else {
+            return Outcome::wrong(format!("There is no {header}. It must declare `{written}`."));
+        };
+        let reached = program.reached_from(file);
+        let is_candidate = |f: &&Function| f.name == wanted.name && reached.contains(&f.at.file);
+        let candidates: Vec<_> = program.functions.iter().filter(is_candidate).collect();
+        if candidates.iter().any(|candidate| has_same_types(candidate, wanted)) {
+            return Outcome::pass();
+        }
+        let remark = "the return type or the parameters differ";
+        Outcome::wrong(format!("{header} does not declare `{written}`, as the handout asks."))
+            .at(candidates.iter().map(|candidate| (candidate.at, remark.to_owned())))
+            .unless_garbled(program.broken_outline.filter(|place| reached.contains(&place.file)))
+    }
+
+    fn header(&self) -> Option<&str> {
+        Some(&self.header)
+    }
+}
+
+fn has_same_types(a: &Function, b: &Function) -> bool {
+    // `auto f() -> void` names its return type elsewhere.
+    (a.returns.passes_as(&b.returns) || a.returns.name == "auto")
+        && a.parameters.len() == b.parameters.len()
+        && a.parameters.iter().zip(&b.parameters).all(|(a, b)| a.passes_as(b))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SeparateFile {
+    function: String,
+}
+
+impl Rule for SeparateFile {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        let name = &self.function;
+        let bodies: Vec<_> = program.definitions().filter(|f| f.name == *name).collect();
+        if bodies.iter().any(|function| files::is_cpp(program.path(function.at))) {
+            return Outcome::pass();
+        }
+        let is_misnamed = !program.functions.iter().any(|function| function.name == *name)
+            && program.definitions().any(|f| f.name != "main" && files::is_cpp(program.path(f.at)));
+        Outcome::wrong(format!("No .cpp file holds the body of `{name}`, as the handout asks."))
+            .at(bodies.iter().map(|function| (function.at, "its body is in a header".to_owned())))
+            .unless_garbled(program.broken_outline.filter(|_| bodies.is_empty()))
+            .same_slip_as(is_misnamed.then_some("signature"))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HelperFunctions {
+    at_least: usize,
+    /// `main` never counts.
+    besides: Option<String>,
+}
+
+impl Rule for HelperFunctions {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        let besides = self.besides.as_deref().unwrap_or("main");
+        let helpers = program.definitions().filter(|f| f.name != "main" && f.name != besides);
+        let helpers: BTreeSet<_> = helpers.map(|function| (function.at, &function.name)).collect();
+        let lambdas: BTreeSet<_> = program.uses_of(Feature::Lambda).map(|(_, at)| at).collect();
+        if helpers.len() >= self.at_least {
+            return Outcome::pass();
+        }
+        if helpers.len() + lambdas.len() >= self.at_least {
+            return Outcome::pending("There are enough functions only if lambdas count")
+                .at(lambdas.into_iter().map(|at| (at, "this is a lambda".to_owned())));
+        }
+        Outcome::wrong(format!(
+            "The handout asks for at least {} besides `{besides}`, and the code defines {}.",
+            text::count(self.at_least, "function"),
+            helpers.len()
+        ))
+        .unless_garbled(program.broken_outline)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CalledByMain {
+    at_least: usize,
+    /// How many of them must take `arrays` two-dimensional arrays and a size.
+    #[serde(default)]
+    taking_arrays: usize,
+    #[serde(default = "one")]
+    arrays: usize,
+}
+
+fn one() -> usize {
+    1
+}
+
+impl Rule for CalledByMain {
+    fn check(&self, program: &Program, _: &Files) -> Outcome {
+        let error = program.broken_outline.or(program.error_near(["(", ")"]));
+        let called = called_by_main(program);
+        if called.len() < self.at_least {
+            let message = format!(
+                "The handout asks `main` to call {} of your own, and it calls {}.",
+                text::count(self.at_least, "function"),
+                called.len()
+            );
+            let main = program.main().map(|main| (main.at, "`main` starts here".to_owned()));
+            return Outcome::wrong(message).at(main).unless_garbled(error);
+        }
+        let taking = |arrays| called.iter().filter(|f| tables(f) >= arrays && has_size(f)).count();
+        if taking(self.arrays) >= self.taking_arrays {
+            return Outcome::pass();
+        }
+        let lacking = called.iter().filter_map(|function| match tables(function) {
+            0 => None,
+            few if few < self.arrays => {
+                Some((function, format!("only {}", text::count(few, "array"))))
+            }
+            _ => (!has_size(function)).then(|| (function, "no size".to_owned())),
+        });
+        let tables = program.variables.iter().filter(|v| v.scope != Scope::Parameter);
+        let declared = tables.filter(|variable| variable.of_type.is_table()).count();
+        let takes_all_there_are = declared > 0 && taking(declared) >= self.taking_arrays;
+        Outcome::wrong(format!(
+            "Of the functions that `main` calls, {} must take {} and the size as parameters; found {}.",
+            self.taking_arrays,
+            text::count(self.arrays, "array"),
+            taking(self.arrays)
+        ))
+        .at(lacking.map(|(f, what)| (f.at, format!("`{}` takes {what}", f.name))))
+        .unless_garbled(error)
+        .same_slip_as(takes_all_there_are.then_some("arrays-in-main"))
+    }
+}
+
+/// Overloads are told apart by their number of parameters.
+fn called_by_main(program: &Program) -> Vec<&Function> {
+    let own: BTreeMap<_, _> =
+        program.definitions().map(|f| ((&f.name, f.parameters.len()), f)).collect();
+    let calls = program.calls.iter().filter(|call| call.in_main && call.name != "main");
+    let called: BTreeMap<_, _> = calls
+        .filter_map(|call| {
+            own.range((&call.name, call.arguments)..=(&call.name, usize::MAX)).next()
+        })
+        .collect();
+    called.into_values().copied().collect()
+}
+
+/// A plain pointer counts, since `&board[0][0]` is one way to pass an array.
+fn tables(function: &Function) -> usize {
+    function.parameters.iter().filter(|of| of.is_table() || of.has_pointer()).count()
+}
+
+fn has_size(function: &Function) -> bool {
+    function.parameters.iter().any(|of_type| of_type.is_integer())
+}

@@ -1,0 +1,265 @@
+//! One pass over a syntax tree, which notes what the program declares and uses.
+
+use tree_sitter::Node;
+
+use super::declarations::{CONTAINERS, Declarations, Declared, unqualified};
+use super::names::{Names, Value};
+use super::tree::{Parsed, children};
+use super::{Call, Comment, Enum, Feature, Function, Program, Scope, Type, Variable};
+
+const SMART_POINTERS: [&str; 6] =
+    ["unique_ptr", "shared_ptr", "weak_ptr", "auto_ptr", "make_unique", "make_shared"];
+
+pub fn read(parsed: &Parsed, program: &mut Program) {
+    let mut reader = Reader { parsed, program, names: Names::default(), body_end: 0, main_end: 0 };
+    parsed.walk(|node, field, ancestors| reader.visit(node, field, ancestors));
+}
+
+struct Reader<'r> {
+    parsed: &'r Parsed<'r>,
+    program: &'r mut Program,
+    names: Names,
+    /// Where the latest function body and the latest `main` end in the parsed text.
+    body_end: usize,
+    main_end: usize,
+}
+
+impl Reader<'_> {
+    fn declarations(&self) -> Declarations<'_> {
+        Declarations { parsed: self.parsed, names: &self.names }
+    }
+
+    /// Gives whether to go inside the node.
+    fn visit(&mut self, node: Node, field: &str, ancestors: &[Node]) -> bool {
+        self.names.move_to(ancestors.len());
+        let Some(&parent) = ancestors.last() else { return true };
+        if field == "declarator" && !self.declarator(node, ancestors) {
+            return false;
+        }
+        let child = |field| node.child_by_field_name(field);
+        match node.kind() {
+            "compound_statement" => {
+                self.body_end = self.body_end.max(node.end_byte());
+                self.names.open_block(ancestors.len());
+            }
+            "function_definition" | "for_statement" | "for_range_loop" | "catch_clause" => {
+                self.names.open_block(ancestors.len());
+            }
+            "lambda_expression" => {
+                self.note(Feature::Lambda, "", node);
+                self.names.open_block(ancestors.len());
+            }
+            "class_specifier" | "struct_specifier" if child("body").is_some() => {
+                self.note(Feature::Class, self.parsed.word(node), node);
+                self.name_type(child("name"), false);
+            }
+            "enum_specifier" => self.enumeration(node),
+            "alias_declaration" => {
+                if let (Some(name), Some(meaning)) = (child("name"), child("type")) {
+                    let meaning = self.declarations().type_of(meaning);
+                    self.names.types.insert(self.parsed.word(name).to_owned(), meaning);
+                }
+            }
+            "new_expression" => self.note(Feature::Pointer, "new", node),
+            "goto_statement" => self.note(Feature::Goto, "goto", node),
+            "call_expression" => self.call(node),
+            "using_declaration" => return false,
+            "identifier" | "type_identifier" => {
+                if field != "name" || !matches!(parent.kind(), "enumerator" | "enum_specifier") {
+                    self.mention(node);
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+
+    fn note(&mut self, feature: Feature, name: &str, node: Node) {
+        self.program.uses.push((feature, name.to_owned(), self.parsed.place(node)));
+    }
+
+    fn name_type(&mut self, name: Option<Node>, is_enum: bool) {
+        if let Some(name) = name.map(|name| self.parsed.word(name).to_owned()) {
+            self.names.types.insert(name.clone(), Type { name, is_enum, ..Type::default() });
+        }
+    }
+
+    /// Gives whether the parser read the declarator rightly, so that its parts can be believed.
+    fn declarator(&mut self, node: Node, ancestors: &[Node]) -> bool {
+        let Some(&declaration) = ancestors.last() else { return true };
+        let scope = match declaration.kind() {
+            "parameter_declaration" | "optional_parameter_declaration" => Scope::Parameter,
+            "field_declaration" => Scope::Member,
+            "declaration" | "function_definition" | "type_definition" | "for_range_loop" => {
+                if node.start_byte() < self.body_end { Scope::Local } else { Scope::Global }
+            }
+            _ => return true,
+        };
+        let declarations = self.declarations();
+        if declarations.starts_with_value(declaration) {
+            return false;
+        }
+        let mut declared = declarations.read(declaration, Some(node));
+        let has_body = declaration.kind() == "function_definition";
+        let is_argument = |parameter: &Node| declarations.starts_with_value(*parameter);
+        let misread = !has_body
+            && declared.of_type.name != "void"
+            && declared.parameters.iter().flatten().any(is_argument);
+        let only_announces = declarations.has_specifier(declaration, &["extern"]);
+        // Inside a function, `int n(EOF * 2);` is far likelier than a prototype.
+        let is_doubtful =
+            misread || scope == Scope::Local && !has_body && declared.parameters.is_some();
+        if misread {
+            declared.parameters = None;
+            declared.value = node.child_by_field_name("parameters");
+        }
+
+        if declaration.kind() == "type_definition" {
+            let name = declared.name.map_or("", |name| self.parsed.word(name));
+            self.names.types.insert(name.to_owned(), declared.of_type);
+        } else if declared.parameters.is_some() {
+            let template = ancestors.iter().rev().nth(1);
+            let template = template.filter(|outer| outer.kind() == "template_declaration");
+            self.function(declared, declaration, *template.unwrap_or(&declaration));
+        } else if !only_announces || declared.value.is_some() {
+            self.variable(declared, scope, node);
+        }
+        if !has_body {
+            // The names of a prototype's parameters end with it.
+            self.names.open_block(ancestors.len());
+        }
+        !is_doubtful
+    }
+
+    fn variable(&mut self, declared: Declared, scope: Scope, declarator: Node) {
+        let is_qualified = declared.name.is_some_and(|name| name.kind() == "qualified_identifier");
+        let name = declared.name.map_or("", |name| self.parsed.word(unqualified(name)));
+        let value = declared.value.filter(|_| declared.of_type.depth() == 0);
+        let value = value.and_then(|value| self.names.evaluate(self.parsed.tokens_of(value)));
+        let at = self.parsed.place(declarator);
+        if !at.garbled {
+            self.names.declare(name, Value { number: value, is_const: declared.of_type.is_const });
+        }
+        self.program.variables.push(Variable {
+            name: name.to_owned(),
+            at,
+            of_type: declared.of_type,
+            scope: if is_qualified { Scope::Member } else { scope },
+            in_main: declarator.start_byte() < self.main_end,
+            value,
+        });
+    }
+
+    /// `whole` is the declaration with any `template` line before it.
+    fn function(&mut self, declared: Declared, declaration: Node, whole: Node) {
+        let Some(name_node) = declared.name else { return };
+        let parts = self.parsed.tokens_of(unqualified(name_node)).iter().take(4);
+        let name: String = parts.map(|token| &*token.text).collect();
+        let body = declaration.child_by_field_name("body");
+        if name == "main" && body.is_some() {
+            self.main_end = declaration.end_byte();
+        }
+        let parameters = declared.parameters.into_iter().flatten();
+        let parameters = parameters
+            .map(|parameter| self.declarations().type_of(parameter))
+            .filter(|of_type| of_type.name != "void" || !of_type.layers.is_empty())
+            .collect();
+        self.program.functions.push(Function {
+            name,
+            at: self.parsed.place(name_node),
+            returns: declared.of_type,
+            parameters,
+            has_body: body.is_some(),
+            comment: self.comment_of(whole, body),
+        });
+    }
+
+    fn comment_of(&self, function: Node, body: Option<Node>) -> Comment {
+        let tokens = self.parsed.tokens_of(function);
+        let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
+            return Comment::Absent;
+        };
+        let body = body.map_or(&[][..], |body| self.parsed.tokens_of(body));
+        let heading = &tokens[..tokens.len().saturating_sub(body.len())];
+        let beside = heading.last().is_some_and(|end| end.comment_beside)
+            || body.first().is_some_and(|open| open.comment_beside || open.comment_lines_above > 0)
+            || last.comment_beside && last.line == first.line;
+        if first.comment_lines_above > 0 || beside {
+            Comment::Heading
+        } else if body.get(1).is_some_and(|inside| inside.comment_lines_above > 0) {
+            Comment::Nearby
+        } else {
+            Comment::Absent
+        }
+    }
+
+    fn enumeration(&mut self, node: Node) {
+        let name = node.child_by_field_name("name");
+        self.name_type(name, true);
+        let Some(body) = node.child_by_field_name("body") else { return };
+        let mut names: Vec<_> =
+            name.iter().map(|name| self.parsed.word(*name).to_owned()).collect();
+        let mut number = Some(0);
+        for enumerator in children(body) {
+            if let Some(value) = enumerator.child_by_field_name("value") {
+                number = self.names.evaluate(self.parsed.tokens_of(value));
+            }
+            let name = self.parsed.word(enumerator);
+            self.names.declare(name, Value { number, is_const: true });
+            names.push(name.to_owned());
+            number = number.and_then(|number| number.checked_add(1));
+        }
+        self.program.enums.push(Enum { at: self.parsed.place(node), names });
+    }
+
+    fn call(&mut self, node: Node) {
+        let Some(callee) = node.child_by_field_name("function") else { return };
+        let (plain, arguments) = (unqualified(callee), node.child_by_field_name("arguments"));
+        let name = self.parsed.word(plain);
+        // The parser takes the declaration `int (*row)[40];` for a cast.
+        let is_type = plain.kind() == "primitive_type"
+            || name == "string"
+            || self.names.types.contains_key(name);
+        if let [_, star, _, _, bracket, ..] = &self.parsed.tokens[self.parsed.span(plain).end..]
+            && is_type
+            && star.is("*")
+            && bracket.is("[")
+        {
+            self.note(Feature::Pointer, "*", node);
+        }
+        if matches!(plain.kind(), "identifier" | "template_function")
+            && (plain != callee || !self.names.is_value(name))
+        {
+            self.program.calls.push(Call {
+                name: name.to_owned(),
+                at: self.parsed.place(node),
+                arguments: arguments.map_or(0, |list| list.named_child_count()),
+                in_main: node.start_byte() < self.main_end,
+            });
+        }
+    }
+
+    fn mention(&mut self, node: Node) {
+        let name = self.parsed.word(node);
+        if !self.program.mentions.contains(name) {
+            self.program.mentions.insert(name.to_owned());
+        }
+        let feature = match name {
+            _ if CONTAINERS.contains(&name) => Feature::Container,
+            _ if SMART_POINTERS.contains(&name) => Feature::Pointer,
+            _ => return,
+        };
+        let (before, after) = self.parsed.tokens.split_at(self.parsed.span(node).start);
+        let is_from_std =
+            matches!(before, [.., scope, colons] if scope.is("std") && colons.is("::"));
+        let is_own = self.names.is_value(name)
+            || self.names.types.contains_key(name)
+            || self.program.functions.iter().rev().take(256).any(|function| function.name == name);
+        let reads_as_type = after
+            .get(1)
+            .is_some_and(|next| next.is("<") || next.is_name() && node.kind() == "type_identifier");
+        if is_from_std || reads_as_type && !is_own {
+            self.note(feature, name, node);
+        }
+    }
+}

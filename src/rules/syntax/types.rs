@@ -1,0 +1,90 @@
+//! A C++ type, as far as rules need to know it, with every `typedef` and `using` seen through.
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Type {
+    /// Without namespace or template arguments: `int`, `string`, `vector`.
+    pub name: String,
+    /// Outermost first: `int* a[3]` is an array, then a pointer.
+    pub layers: Vec<Layer>,
+    /// Whether `const` or `constexpr` stands anywhere in it.
+    pub is_const: bool,
+    pub is_enum: bool,
+    /// Whether it is a container of containers.
+    pub is_nested: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layer {
+    Array(Size),
+    Pointer,
+    Reference,
+    Function,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Size {
+    pub value: Option<i64>,
+    /// Whether it rests on a variable, whose first value is taken and may have changed.
+    pub may_vary: bool,
+    /// Whether it rests on a named constant or a macro.
+    pub is_named: bool,
+}
+
+impl Size {
+    pub fn is(self, wanted: u32) -> bool {
+        self.value == Some(wanted.into())
+    }
+
+    pub fn may_be(self, wanted: u32) -> bool {
+        self.is(wanted) || self.value.is_none() || self.may_vary
+    }
+}
+
+impl Type {
+    /// The sizes of an array, outermost first. Empty for anything else.
+    pub fn sizes(&self) -> Vec<Size> {
+        let size = |layer: &Layer| if let Layer::Array(size) = layer { Some(*size) } else { None };
+        self.layers.iter().map_while(size).collect()
+    }
+
+    pub fn has_pointer(&self) -> bool {
+        self.layers.contains(&Layer::Pointer)
+    }
+
+    /// `const char*`, or an array of them.
+    pub fn is_c_string(&self) -> bool {
+        self.name == "char"
+            && self.is_const
+            && self.layers[self.sizes().len()..] == [Layer::Pointer]
+    }
+
+    /// Whether it can be indexed by row and column.
+    pub fn is_table(&self) -> bool {
+        self.is_nested || self.depth() >= 2
+    }
+
+    /// How many arrays and pointers lie around the elements.
+    pub fn depth(&self) -> usize {
+        self.layers.iter().filter(|layer| matches!(layer, Layer::Array(_) | Layer::Pointer)).count()
+    }
+
+    pub fn is_integer(&self) -> bool {
+        let is_sized = self.name.ends_with("_t") && self.name.contains("int");
+        self.depth() == 0 && (is_sized || ["int", "size_t", "auto"].contains(&self.name.as_str()))
+    }
+
+    /// As in a function's signature, where `const` on a copy makes no difference.
+    pub fn passes_as(&self, other: &Self) -> bool {
+        let shape = |of: &Self| -> Vec<_> {
+            let decay = |(index, layer): (usize, &Layer)| match layer {
+                Layer::Array(_) if index == 0 => Layer::Pointer,
+                Layer::Array(size) => Layer::Array(Size { value: size.value, ..Size::default() }),
+                other => *other,
+            };
+            of.layers.iter().enumerate().map(decay).collect()
+        };
+        self.name == other.name
+            && shape(self) == shape(other)
+            && (self.layers.is_empty() || self.is_const == other.is_const)
+    }
+}

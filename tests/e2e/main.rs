@@ -6,6 +6,8 @@ mod castle;
 
 mod gradebooks;
 
+mod grader;
+
 mod gradescope;
 
 mod intake;

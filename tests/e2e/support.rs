@@ -1,6 +1,7 @@
 //! A scratch folder in which a test lays out files and runs `gridgrade`.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -63,6 +64,14 @@ impl Desk {
         command.args(arguments).current_dir(self.folder.path());
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CLICOLOR_FORCE");
         command
+    }
+
+    /// Builds a program that runs its arguments as if the kernel had no Landlock.
+    pub fn without_landlock(&self) -> PathBuf {
+        let (source, program) =
+            (repository("tests/e2e/without_landlock.cpp"), self.path("without-landlock"));
+        Outcome::of(Command::new("c++").arg(source).arg("-o").arg(&program)).expect(0);
+        program
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
@@ -136,4 +145,26 @@ pub fn failures(student: &Value) -> Vec<&str> {
 pub fn assert_holds(text: impl ToString, part: &str) {
     let text = text.to_string();
     assert!(text.contains(part), "expected `{part}` in:\n{text}");
+}
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+/// Says so past the test harness, which would hide the output of a test that passes.
+pub fn cannot_run(what: &str, why: &str) {
+    writeln!(std::io::stderr(), "NOT RUN: {what}, because {why}.").unwrap();
+}
+
+/// The processes whose working folder is, or was, on the desk.
+pub fn processes_in(desk: &Desk) -> Vec<u32> {
+    let processes = fs::read_dir("/proc").unwrap().flatten();
+    let on_desk = |process: &fs::DirEntry| {
+        fs::read_link(process.path().join("cwd"))
+            .is_ok_and(|folder| folder.starts_with(desk.path("")))
+    };
+    processes
+        .filter(on_desk)
+        .filter_map(|process| process.file_name().to_str()?.parse().ok())
+        .collect()
 }

@@ -1,0 +1,133 @@
+//! The cache saves work and never changes a result.
+
+use std::fs;
+use std::process::Command;
+
+use super::{QUICK, add_board, add_student, desk_with_boards, set_mode};
+use crate::support::{Desk, Outcome, assert_holds};
+
+fn with_own_cache(desk: &Desk, arguments: &[&str]) -> Command {
+    let mut command = desk.command(arguments);
+    command.env("XDG_CACHE_HOME", desk.path("cache"));
+    command
+}
+
+fn cache_files(desk: &Desk) -> Vec<std::path::PathBuf> {
+    fs::read_dir(desk.path("cache/gridgrade")).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+#[test]
+fn results_are_equal_cold_warm_damaged_off_shared_and_with_any_number_of_jobs() {
+    let desk = Desk::new();
+    desk.copy("submissions/castle", "class");
+    let grade = |out: &str, flags: &[&str]| {
+        Outcome::of(&mut with_own_cache(
+            &desk,
+            &[&["grade", "castle", "class", "--out", out], flags].concat(),
+        ))
+        .expect(0);
+        desk.read(&format!("{out}/results.json"))
+    };
+    let off = grade("off", &["--no-cache", "--jobs", "1"]);
+    assert!(!desk.path("cache").exists());
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            assert!(grade("shared", &["--jobs", "5"]) == off, "a shared cache changed the results")
+        });
+        assert!(grade("cold", &[]) == off, "a cold cache changed the results");
+    });
+    assert!(grade("warm", &[]) == off, "a warm cache changed the results");
+    for (index, path) in cache_files(&desk).iter().enumerate() {
+        let mut entry = fs::read(path).unwrap();
+        let middle = entry.len() / 2;
+        if index % 2 == 0 {
+            entry[middle] ^= 1
+        } else {
+            entry.truncate(middle)
+        }
+        fs::write(path, entry).unwrap();
+    }
+    assert!(grade("damaged", &[]) == off, "a damaged cache changed the results");
+}
+
+/// Counts compiles and runs in files, which takes `--no-sandbox`.
+struct Counted(Desk);
+
+impl Counted {
+    fn new() -> Self {
+        let desk = desk_with_boards(2);
+        let compiles = desk.path("compiles");
+        desk.write("compiler", format!("#!/bin/sh\ncase \"$*\" in *castle.cpp\\ -o*) printf x >> {compiles:?};; esac\nexec c++ \"$@\"\n"));
+        set_mode(&desk, "compiler", 0o755);
+        Self(desk)
+    }
+
+    fn add_student(&self, id: &str, code: &str) {
+        add_student(
+            &self.0,
+            id,
+            &format!("/* {id} */ ofstream({:?}, ios::app) << 'x'; {code}", self.0.path("runs")),
+        );
+    }
+
+    /// Grades, and gives the number of compiles and of runs that it took.
+    fn work(&self) -> (usize, usize) {
+        let desk = &self.0;
+        for counter in ["compiles", "runs"] {
+            desk.write(counter, "");
+            set_mode(desk, counter, 0o666);
+        }
+        let mut grade = with_own_cache(desk, &["grade", "./pack", "class", "--no-sandbox"]);
+        Outcome::of(grade.args(QUICK).env("CXX", desk.path("compiler"))).expect(0);
+        (desk.read("compiles").len(), desk.read("runs").len())
+    }
+}
+
+#[test]
+fn a_regrade_does_only_the_new_work() {
+    let counted = Counted::new();
+    let desk = &counted.0;
+    let edit_pack = |old, new| desk.patch("pack/assignment.toml", old, new);
+    counted.add_student("first", "");
+    assert_eq!(counted.work(), (1, 2));
+    assert_eq!(counted.work(), (0, 0));
+    edit_pack("case = 68", "case = 50");
+    assert_eq!(counted.work(), (0, 0), "new points");
+    add_board(desk, 3);
+    assert_eq!(counted.work(), (0, 1), "a new board");
+    counted.add_student("second", "");
+    assert_eq!(counted.work(), (1, 3), "a new student");
+    edit_pack("compare = \"words\"", "compare = \"exact\"");
+    assert_eq!(counted.work(), (0, 6), "a new comparison");
+    edit_pack("cpu_seconds = 2", "cpu_seconds = 3");
+    assert_eq!(counted.work().1, 6, "new limits");
+    edit_pack("\"-O0\"", "\"-O0\", \"-DGRADED\"");
+    assert_eq!(counted.work(), (2, 6), "new flags");
+}
+
+#[test]
+fn a_wall_clock_timeout_is_never_remembered() {
+    let counted = Counted::new();
+    counted.0.patch("pack/assignment.toml", "wall_seconds = 4", "wall_seconds = 0.3");
+    counted.add_student("blocks", "sleep(60);");
+    counted.work();
+    let (compiles, runs) = counted.work();
+    assert!(compiles == 0 && runs >= 4, "{compiles} compiles and {runs} runs");
+}
+
+#[test]
+fn the_cache_keeps_to_its_limit_and_clearing_it_removes_only_its_own_files() {
+    let desk = desk_with_boards(1);
+    add_student(&desk, "correct", "");
+    let mut check = with_own_cache(&desk, &["check", "./pack", "class/correct"]);
+    Outcome::of(check.env("GRIDGRADE_CACHE_MB", "1")).expect(0);
+    let bytes: u64 = cache_files(&desk).iter().map(|path| fs::metadata(path).unwrap().len()).sum();
+    assert!((1..=1 << 20).contains(&bytes), "{bytes}");
+
+    desk.write("cache/gridgrade/notes.txt", "mine");
+    assert_holds(
+        Outcome::of(&mut with_own_cache(&desk, &["cache", "clear"])).expect(0).stdout,
+        "Removed 1 MB",
+    );
+    assert_eq!(cache_files(&desk), [desk.path("cache/gridgrade/notes.txt")]);
+}

@@ -1,0 +1,63 @@
+//! Usage, exit statuses and the small commands.
+
+use super::{add_student, desk_with_boards};
+use crate::support::{Desk, Outcome, assert_holds};
+
+#[test]
+fn a_fault_in_the_set_up_is_one_clear_error_before_anyone_is_graded() {
+    let desk = desk_with_boards(1);
+    add_student(&desk, "correct", "");
+    let refused = |arguments: &[&str], variable: Option<(&str, &str)>, words: &str| {
+        let outcome =
+            Outcome::of(desk.command(&[&["grade"], arguments].concat()).envs(variable)).expect(2);
+        assert_holds(&outcome.stderr, words);
+        assert!(outcome.stdout.is_empty() && !desk.path("results").exists());
+    };
+    refused(&["castle", "nowhere"], None, "nowhere");
+    refused(&["castel", "class"], None, "Did you mean `castle`?");
+    refused(&["castle", "class", "--cases", "class"], None, "holds no cases");
+    refused(&["castle", "class", "--out", "class/out"], None, "never written to");
+    refused(&["castle", "class"], Some(("CXX", "no-such-compiler")), "no-such-compiler");
+    refused(&["castle", "class"], Some(("PATH", "")), "there is no C++ compiler");
+    refused(&["castle", "class"], Some(("CXX", "true")), "wrote nothing");
+    desk.patch("pack/assignment.toml", "\"gnu++98\"", "\"gnu++89\"");
+    refused(&["./pack", "class"], None, "Check `standards` and `flags`");
+    desk.write("boards/bad.txt", "C1 1, 1\nTree 2, 2\n");
+    refused(&["castle", "class", "--cases", "boards"], None, "bad.txt, line 2");
+    assert!(!desk.path("class/out").exists());
+}
+
+#[test]
+fn init_writes_a_pack_that_grades_and_never_overwrites() {
+    let desk = Desk::new();
+    desk.run(&["init", "castle", "mine"]).expect(0);
+    desk.copy("submissions/castle/correct", "correct");
+    desk.run(&["check", "mine", "correct", "--no-sanitize"]).expect(0);
+    desk.write("mine/sample.txt", "edited");
+    assert_holds(desk.run(&["init", "castle", "mine"]).expect(2).stderr, "already there");
+    assert_eq!(desk.read("mine/sample.txt"), "edited");
+}
+
+#[test]
+fn every_command_has_an_example_in_its_help() {
+    fn visit(desk: &Desk, command: &[&str]) -> usize {
+        let help = desk.run(&[command, &["--help"]].concat()).expect(0).stdout;
+        assert_holds(&help, "Example");
+        let listed = help
+            .lines()
+            .skip_while(|line| *line != "Commands:")
+            .skip(1)
+            .take_while(|line| !line.is_empty());
+        let names =
+            listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help");
+        1 + names.map(|name| visit(desk, &[command, &[name]].concat())).sum::<usize>()
+    }
+    assert!(visit(&Desk::new(), &[]) > 15);
+}
+
+#[test]
+fn version_and_completions_print() {
+    let desk = Desk::new();
+    assert_holds(desk.run(&["--version"]).expect(0).stdout, env!("CARGO_PKG_VERSION"));
+    assert_holds(desk.run(&["completions", "bash"]).expect(0).stdout, "--no-sanitize");
+}

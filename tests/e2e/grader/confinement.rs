@@ -1,0 +1,175 @@
+//! The sandbox's guards. Each test aims only at what it made itself, and ends even if a guard fails.
+
+use std::fs;
+use std::net::TcpListener;
+use std::os::unix::fs::chown;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::{QUICK, add_student, assert_check, desk_with_boards, set_mode};
+use crate::support::{BINARY, Desk, Outcome, assert_holds, cannot_run, is_root, processes_in};
+
+/// An id with no account, so that what runs under it is the test's own.
+const ORDINARY_USER: u32 = 61_234;
+
+/// Under root, hands the desk and the command to an ordinary user.
+fn as_ordinary_user<'a>(desk: &Desk, command: &'a mut Command) -> &'a mut Command {
+    if is_root() {
+        for entry in walkdir::WalkDir::new(desk.path("")) {
+            chown(entry.unwrap().path(), Some(ORDINARY_USER), Some(ORDINARY_USER)).unwrap();
+        }
+        command.uid(ORDINARY_USER).gid(ORDINARY_USER);
+    }
+    command
+}
+
+fn grade(desk: &Desk, ordinary: bool, flags: &[&str]) -> Value {
+    // A copy, since the build folder may be closed to other users.
+    Outcome::of(Command::new("cp").arg(BINARY).arg(desk.path("gridgrade"))).expect(0);
+    let mut command = Command::new(desk.path("gridgrade"));
+    command
+        .args(["grade", "./pack", "class", "--out", "out"])
+        .args(QUICK)
+        .args(flags)
+        .current_dir(desk.path(""));
+    command.env("XDG_CACHE_HOME", desk.path("cache")).env("TMPDIR", desk.path(""));
+    Outcome::of(if ordinary { as_ordinary_user(desk, &mut command) } else { &mut command })
+        .expect(0);
+    serde_json::from_str(&desk.read("out/results.json")).unwrap()
+}
+
+#[test]
+fn each_escape_is_denied_and_succeeds_without_the_sandbox() {
+    let desk = desk_with_boards(1);
+    for canary in ["open/secret.h", "open/written", "open/emptied", "open/removed"] {
+        desk.write(canary, "#error the-secret-text\n");
+        set_mode(&desk, canary, 0o666);
+    }
+    set_mode(&desk, "open", 0o777);
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let mut victim = as_ordinary_user(&desk, Command::new("sleep").arg("600")).spawn().unwrap();
+    let pid = victim.id();
+    let at = |path| format!("{:?}", desk.path(path));
+    let connect = format!(
+        "[] {{ sockaddr_in to = {{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}; \
+         return connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr*) &to, sizeof to); }}()"
+    );
+    let escapes = [
+        ("reads", format!("open({}, O_RDONLY)", at("open/secret.h"))),
+        ("reads-cases", format!("open({}, O_RDONLY)", at("pack/game-1.txt"))),
+        ("lists-class", format!("open({}, O_RDONLY)", at("class"))),
+        ("writes", format!("open({}, O_WRONLY)", at("open/written"))),
+        ("creates", format!("creat({}, 0600)", at("open/created"))),
+        ("writes-cache", format!("creat({}, 0600)", at("cache/gridgrade/forged"))),
+        ("empties", format!("open({}, O_RDONLY | O_TRUNC)", at("open/emptied"))),
+        ("removes", format!("unlink({})", at("open/removed"))),
+        ("changes-mode", format!("chmod({}, 0666)", at("open/written"))),
+        ("connects", connect),
+        ("signals", format!("kill({pid}, SIGCONT)")),
+        (
+            "forks",
+            "[] { int child = fork(); if (child == 0) _exit(0); return child; }()".to_owned(),
+        ),
+    ];
+    // A program that gets out writes no game, and so fails its case.
+    for (id, attempt) in &escapes {
+        add_student(&desk, id, &format!("if ({attempt} >= 0) return;"));
+    }
+    add_student(&desk, "includes", &format!("#include {}", at("open/secret.h")));
+    add_student(&desk, "is-root", "if (getuid() == 0 || geteuid() == 0 || getgid() == 0) return;");
+
+    let confined = grade(&desk, true, &[]);
+    let as_root = is_root().then(|| grade(&desk, false, &["--no-cache"]));
+    let unconfined = grade(&desk, true, &["--no-sandbox"]);
+    victim.kill().unwrap();
+    victim.wait().unwrap();
+
+    if as_root.is_none() {
+        cannot_run("the guards under root", "the tests are not running as root");
+    }
+    for results in [Some(confined), as_root].iter().flatten() {
+        for id in escapes.iter().map(|(id, _)| *id).chain(["is-root"]) {
+            assert_check(results, id, "case/game-1", "pass", "");
+        }
+        assert_check(results, "includes", "build", "wrong", "Permission denied");
+        assert!(!results.to_string().contains("the-secret-text"));
+        assert!(
+            ["landlock", "seccomp", "unprivileged"]
+                .iter()
+                .all(|part| results["isolation"][part] == true)
+        );
+    }
+    for (id, _) in &escapes {
+        assert_check(&unconfined, id, "case/game-1", "wrong", "");
+    }
+    assert_check(&unconfined, "includes", "build", "wrong", "the-secret-text");
+    assert_eq!(unconfined["isolation"]["landlock"], json!(false));
+}
+
+#[test]
+fn no_process_outlives_its_run_even_detached_and_without_the_sandbox() {
+    let desk = desk_with_boards(1);
+    add_student(
+        &desk,
+        "detaches",
+        "if (fork() == 0) { setsid(); if (fork() == 0) sleep(60); _exit(0); } usleep(50000);",
+    );
+    desk.write("class/script", "#!/bin/sh\nsleep 60 &\nsetsid sleep 60 &\nsleep 0.1\n");
+    for flags in [&[][..], &["--no-sandbox"]] {
+        assert_check(&grade(&desk, true, flags), "detaches", "case/game-1", "pass", "");
+        assert_eq!(processes_in(&desk), [0; 0]);
+    }
+}
+
+#[test]
+fn a_program_cannot_fill_the_process_table() {
+    const MANY: &str = "[] { int made = 0; pthread_attr_t small; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 65536); \
+        for (pthread_t id; made < 1000 && !pthread_create(&id, &small, [](void*) -> void* { sleep(30); return 0; }, 0); ) made++; \
+        return made; }()";
+    let desk = desk_with_boards(1);
+    add_student(
+        &desk,
+        "threads",
+        &format!("int threads = {MANY}; if (threads < 2 || threads == 1000) return;"),
+    );
+    assert_check(&grade(&desk, false, &[]), "threads", "case/game-1", "pass", "");
+
+    // Outside the grader the same program gets all that it asks for, and writes no game.
+    desk.write("main.cpp", "#include \"class/threads/castle.cpp\"\nint main() { defense(\"pack/game-1.txt\", \"game\"); }");
+    Outcome::of(
+        Command::new("sh")
+            .args(["-c", "c++ -pthread main.cpp && ./a.out"])
+            .current_dir(desk.path("")),
+    )
+    .expect(0);
+    assert!(fs::metadata(desk.path("game")).is_err());
+}
+
+#[test]
+fn without_landlock_grade_refuses_and_check_warns() {
+    let desk = desk_with_boards(1);
+    add_student(&desk, "correct", "");
+    let without_landlock = desk.without_landlock();
+    let run = |arguments: &[&str]| {
+        let mut command = Command::new(&without_landlock);
+        Outcome::of(
+            command
+                .arg(BINARY)
+                .args(arguments)
+                .current_dir(desk.path(""))
+                .env("XDG_CACHE_HOME", desk.path("cache")),
+        )
+    };
+    assert_holds(run(&["grade", "./pack", "class"]).expect(2).stderr, "lacks Landlock");
+    assert!(!desk.path("results").exists());
+    run(&["grade", "./pack", "class", "--no-sandbox", "--no-sanitize"]).expect(0);
+    assert_holds(
+        run(&["check", "./pack", "class/correct", "--no-sanitize"]).expect(0).stderr,
+        "warning: This machine lacks Landlock",
+    );
+    assert_holds(run(&["doctor"]).expect(0).stdout, "Landlock    MISSING");
+    assert_holds(desk.run(&["doctor"]).expect(0).stdout, "This machine is ready to grade.");
+}

@@ -1,0 +1,102 @@
+//! When the grader itself is stopped or fails, nothing is left behind and no student pays.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use serde_json::Value;
+
+use super::{QUICK, add_student, assert_check, desk_with_boards, grade_quickly, set_mode};
+use crate::support::{BINARY, Outcome, assert_holds, cannot_run, processes_in, student};
+
+#[track_caller]
+fn eventually(condition: impl Fn() -> bool) {
+    let met = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(20));
+        condition()
+    });
+    assert!(met);
+}
+
+#[test]
+fn ctrl_c_or_a_kill_leaves_no_process_no_scratch_and_the_earlier_results() {
+    let desk = desk_with_boards(1);
+    add_student(&desk, "correct", "");
+    grade_quickly(&desk);
+    let earlier = desk.read("out/results.json");
+    desk.patch("pack/assignment.toml", "wall_seconds = 4", "wall_seconds = 200");
+    add_student(&desk, "waits", "creat(\"started\", 0600); sleep(200);");
+    fs::create_dir(desk.path("tmp")).unwrap();
+    let scratch = || walkdir::WalkDir::new(desk.path("tmp")).min_depth(1).into_iter().flatten();
+    for signal in [Signal::INT, Signal::KILL] {
+        let mut grade = desk.command(&["grade", "./pack", "class", "--out", "out"]);
+        let mut grader = grade
+            .args(QUICK)
+            .env("TMPDIR", desk.path("tmp"))
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .unwrap();
+        eventually(|| scratch().any(|entry| entry.file_name() == "started"));
+        kill_process_group(Pid::from_child(&grader), signal).unwrap();
+        grader.wait().unwrap();
+        eventually(|| processes_in(&desk).is_empty() && scratch().count() == 0);
+        assert_eq!(desk.read("out/results.json"), earlier);
+    }
+}
+
+#[test]
+fn a_compiler_that_is_killed_is_no_zero_and_is_not_remembered() {
+    let desk = desk_with_boards(1);
+    add_student(&desk, "correct", "");
+    add_student(&desk, "unlucky", "// unlucky");
+    let script = format!(
+        "#!/bin/sh\nif [ -e {:?} ] && grep -qs unlucky castle.cpp; then kill -9 $$; fi\nexec c++ \"$@\"\n",
+        desk.path("broken")
+    );
+    desk.write("compiler", script);
+    set_mode(&desk, "compiler", 0o755);
+    let grade = |status| {
+        let mut command = desk.command(&["grade", "./pack", "class", "--out", "out"]);
+        Outcome::of(command.args(QUICK).env("CXX", desk.path("compiler"))).expect(status);
+        serde_json::from_str::<Value>(&desk.read("out/results.json")).unwrap()
+    };
+    desk.write("broken", "");
+    let results = grade(2);
+    assert_check(&results, "unlucky", "build", "grader_error", "not the student's fault");
+    assert!(student(&results, "unlucky")["score"].is_null());
+    assert_check(&results, "correct", "case/game-1", "pass", "");
+    fs::remove_file(desk.path("broken")).unwrap();
+    assert_check(&grade(0), "unlucky", "case/game-1", "pass", "");
+}
+
+#[test]
+fn a_full_disk_is_an_error_and_spoils_no_earlier_result() {
+    let desk = desk_with_boards(1);
+    add_student(&desk, "correct", "");
+    fs::create_dir(desk.path("small")).unwrap();
+    // The small disk exists only inside the test's own mount namespace.
+    let on_small_disk = |script: &str| {
+        let script = format!("mount -t tmpfs -o size=2m none small || exit 77\n{script}");
+        let mut command = Command::new("unshare");
+        command
+            .args(["--mount", "sh", "-c", &script, BINARY])
+            .env("XDG_CACHE_HOME", desk.path("cache"));
+        Outcome::of(command.current_dir(desk.path("")))
+    };
+    if on_small_disk("true").status != Some(0) {
+        return cannot_run("the full-disk test", "mounting a small disk needs root");
+    }
+    let outcome = on_small_disk("TMPDIR=$PWD/small $0 grade ./pack class --out out").expect(2);
+    assert_holds(outcome.stderr, "is full");
+
+    let outcome = on_small_disk(
+        "$0 grade ./pack class --out small --no-sanitize && cp -r small before && cp -r class/correct class/newcomer
+         head -c 2097152 /dev/zero > small/filler
+         $0 grade ./pack class --out small --no-sanitize; status=$?
+         rm small/filler; diff -r -x history before small && exit $status",
+    );
+    assert_holds(outcome.expect(2).stderr, "Check that the disk has room");
+}

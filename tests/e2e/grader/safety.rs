@@ -1,0 +1,71 @@
+//! The check `safety/bounds`.
+
+use super::{add_student, assert_check, desk_with_boards, set_mode};
+use crate::support::{Outcome, assert_holds, check_of, failures, student};
+
+#[test]
+fn an_overrun_that_leaves_the_output_right_is_named_with_its_line() {
+    let desk = desk_with_boards(1);
+    desk.write("pack/game-1.txt", "C1 19, 5\nC2 19, 12\nC1H 3\nC2H 9\nNumSoldiers 2\n");
+    add_student(&desk, "correct", "");
+    add_student(&desk, "leaks", "new int[4];");
+    add_student(&desk, "no-return", "");
+    desk.patch("class/no-return/castle.cpp", "void attack(", "int attack(");
+    add_student(
+        &desk,
+        "index",
+        "int seen[4] = {}; int past = 4; volatile int unused = seen[past];",
+    );
+    add_student(&desk, "parameter", "int seen[2] = {}; int enemy[1] = {}; inReach(seen, enemy);");
+    let results = desk.grade(&["./pack", "class"]);
+
+    for id in ["correct", "leaks", "no-return"] {
+        assert_check(&results, id, "safety/bounds", "pass", "");
+    }
+    assert_check(
+        &results,
+        "index",
+        "safety/bounds",
+        "wrong",
+        "index 4 of an array whose indexes run from 0 to 3",
+    );
+    assert_check(
+        &results,
+        "parameter",
+        "safety/bounds",
+        "wrong",
+        "of castle.cpp reads outside an array",
+    );
+    assert_eq!(failures(student(&results, "parameter")), ["safety/bounds"]);
+    assert_holds(
+        &check_of(student(&results, "parameter"), "safety/bounds")["evidence"][0]["text"],
+        "enemy[1]",
+    );
+}
+
+#[test]
+fn the_check_is_absent_for_everyone_when_it_is_off_or_cannot_run() {
+    let desk = desk_with_boards(1);
+    add_student(&desk, "correct", "");
+    let assert_absent = || {
+        let results = desk.read("out/results.json");
+        assert!(!results.contains("\"safety/bounds\""), "{results}");
+        assert_holds(results.replace(' ', ""), "\"max_score\":96");
+    };
+    desk.grade(&["./pack", "class", "--no-sanitize"]);
+    assert_absent();
+
+    desk.write("no-asan", "#!/bin/sh\ncase \"$*\" in *-fsanitize*) echo 'cannot find -lasan' >&2; exit 1;; esac\nexec c++ \"$@\"\n");
+    set_mode(&desk, "no-asan", 0o755);
+    let outcome = Outcome::of(
+        desk.command(&["grade", "./pack", "class", "--out", "out"])
+            .env("CXX", desk.path("no-asan")),
+    )
+    .expect(0);
+    assert_holds(outcome.stderr, "safety/bounds is left out for everyone (cannot find -lasan)");
+    assert_absent();
+
+    desk.patch("pack/assignment.toml", "sanitize = true", "sanitize = false");
+    desk.grade(&["./pack", "class"]);
+    assert_absent();
+}

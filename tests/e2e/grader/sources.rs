@@ -1,0 +1,206 @@
+//! Sources as students really hand them in.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::{DEFENSE, assert_check, desk_with_boards, grade_quickly};
+use crate::support::{Desk, Outcome, assert_holds, check_of, failures, student};
+
+const MAIN: &str = "int main(int, char** argv) { defense(argv[1], argv[2]); }\n";
+
+/// One student's copy of the correct sample.
+struct Folder<'a>(&'a Desk, &'a str);
+
+impl<'a> Folder<'a> {
+    fn new(desk: &'a Desk, id: &'a str) -> Self {
+        desk.copy("submissions/castle/correct", &format!("class/{id}"));
+        Self(desk, id)
+    }
+
+    fn path(&self, file: &str) -> String {
+        format!("class/{}/{file}", self.1)
+    }
+
+    fn write(&self, file: &str, content: impl AsRef<[u8]>) -> &Self {
+        self.0.write(self.path(file), content);
+        self
+    }
+
+    fn patch(&self, file: &str, old: &str, new: &str) -> &Self {
+        self.0.patch(&self.path(file), old, new);
+        self
+    }
+
+    fn rename(&self, from: &str, to: &str) -> &Self {
+        let content = self.0.read(&self.path(from));
+        fs::remove_file(self.0.path(self.path(from))).unwrap();
+        self.write(to, content)
+    }
+}
+
+fn correct_source(desk: &Desk) -> String {
+    desk.copy("submissions/castle/correct/castle.cpp", "correct.cpp");
+    desk.read("correct.cpp")
+}
+
+#[track_caller]
+fn assert_full_marks(results: &Value, id: &str, note: &str) {
+    assert_eq!(failures(student(results, id)), [""; 0], "{:#}", student(results, id));
+    assert_holds(&student(results, id)["notes"], note);
+}
+
+#[test]
+fn extra_files_cost_nothing_and_what_is_left_out_is_named() {
+    let desk = desk_with_boards(1);
+    let source = correct_source(&desk);
+    let folder = |id| Folder::new(&desk, id);
+    folder("own-main").write("main.cpp", format!("#include \"castle.h\"\n{MAIN}"));
+    folder("main-beside").write("castle.cpp", format!("{source}{MAIN}"));
+    folder("includes-cpp").write("main.cpp", format!("#include \"castle.cpp\"\n{MAIN}"));
+    folder("duplicate").write("castle copy.cpp", source.replace("away < best", "away > best"));
+    folder("stray").write("notes.cpp", "remember to test the edges");
+    folder("broken-first").write("castle.cpp", format!("{source}}}")).write("final.cpp", &source);
+    folder("old-binary").write("a.out", fs::read("/bin/true").unwrap());
+    let attack = "void attack(int &health) {\n    if (health > 0) health--;\n}";
+    folder("two-helpers")
+        .patch("castle.cpp", attack, "void attack(int &health);")
+        .write("attack.cpp", attack)
+        .write("attack old.cpp", attack.replace("--", "++"));
+    folder("helper-in-main")
+        .patch("castle.cpp", attack, "void attack(int &health);")
+        .write("main.cpp", format!("#include \"castle.h\"\n{attack}\n{MAIN}"));
+
+    let results = grade_quickly(&desk);
+    for (id, note) in [
+        ("own-main", "main.cpp was left out: the grader supplies its own main"),
+        ("main-beside", "[]"),
+        ("includes-cpp", "main.cpp was left out"),
+        (
+            "duplicate",
+            "castle copy.cpp was left out: it is another version of the program, and castle.cpp was chosen",
+        ),
+        ("stray", "notes.cpp was left out: it does not compile"),
+        ("broken-first", "castle.cpp was left out: it does not build, so final.cpp was graded"),
+        ("old-binary", "[]"),
+        ("two-helpers", "attack old.cpp was left out"),
+        ("helper-in-main", "[]"),
+    ] {
+        assert_full_marks(&results, id, note);
+    }
+}
+
+#[test]
+fn what_built_on_the_students_computer_builds_here() {
+    let desk = desk_with_boards(1);
+    let source = correct_source(&desk);
+    let folder = |id| Folder::new(&desk, id);
+    folder("letter-case").rename("castle.h", "Castle.h");
+    folder("folders").rename("castle.h", "include/castle.h").rename("castle.cpp", "src/castle.cpp");
+    folder("odd-name").rename("castle.cpp", "-o é $(x).cpp");
+    folder("bom-crlf").write("castle.cpp", format!("\u{feff}{}", source.replace('\n', "\r\n")));
+    folder("utf-16").write(
+        "castle.cpp",
+        Vec::from_iter(format!("\u{feff}{source}").encode_utf16().flat_map(u16::to_le_bytes)),
+    );
+    folder("latin-1").write("castle.cpp", [b"// Jos\xe9\n", source.as_bytes()].concat());
+    folder("taken-name").patch(
+        "castle.cpp",
+        DEFENSE,
+        &format!("enum rank {{ LOW }};\n{DEFENSE} rank unused = LOW;"),
+    );
+    folder("no-return").patch("castle.cpp", "void attack(", "int attack(");
+
+    let results = grade_quickly(&desk);
+    assert_full_marks(&results, "letter-case", "the file is Castle.h");
+    assert_full_marks(&results, "folders", "the file is include/castle.h");
+    assert_full_marks(&results, "taken-name", "built as gnu++98");
+    for id in ["odd-name", "bom-crlf", "utf-16", "latin-1", "no-return"] {
+        assert_full_marks(&results, id, "[]");
+    }
+    assert_holds(&check_of(student(&results, "no-return"), "build")["evidence"], "-Wreturn-type");
+    assert_holds(desk.read("out/students/no-return.txt"), "-Wreturn-type");
+}
+
+#[test]
+fn a_slip_in_the_signature_or_the_files_costs_its_rule_only() {
+    let desk = desk_with_boards(1);
+    let source = correct_source(&desk);
+    let (handouts, own) =
+        ("(string input, string output)", "(const string &input, const string &output)");
+    Folder::new(&desk, "references")
+        .patch("castle.cpp", handouts, own)
+        .patch("castle.h", handouts, own);
+    let whole = source.replace(
+        "#include \"castle.h\"",
+        "#include <string>\nusing namespace std;\nvoid defense(string, string);",
+    );
+    Folder::new(&desk, "header-only").rename("castle.cpp", "castle.h").write("castle.h", whole);
+    let results = grade_quickly(&desk);
+    assert_eq!(failures(student(&results, "references")), ["rule/signature"]);
+    assert_eq!(failures(student(&results, "header-only")), ["rule/separate-file"]);
+}
+
+#[test]
+fn a_failed_build_says_why_under_the_students_own_file_names() {
+    let desk = desk_with_boards(1);
+    let folder = |id| Folder::new(&desk, id);
+    folder("typo").patch("castle.cpp", "int step = 0;", "int step = 0");
+    folder("undefined").patch(
+        "castle.cpp",
+        "void attack(int &health) {",
+        "void attack(int &);\nvoid atack(int &health) {",
+    );
+    folder("misnamed").patch("castle.cpp", "void defense(", "void defence(");
+    desk.write("class/essay/report.txt", "I ran out of time.");
+    desk.write("class/damaged/program", b"\x7fELF and no more");
+    let results = grade_quickly(&desk);
+    for (id, words) in [
+        ("typo", "castle.cpp, line 16"),
+        ("undefined", "`attack(int&)` is used but never defined"),
+        ("misnamed", "No file defines the function `defense`"),
+        ("essay", "nothing to grade"),
+        ("damaged", ""),
+    ] {
+        assert_check(&results, id, "build", "wrong", words);
+        assert_check(&results, id, "case/game-1", "skipped", "no program");
+    }
+    assert_check(&results, "typo", "rule/no-classes", "pass", "");
+    assert!(!results.to_string().contains("gridgrade-"), "a scratch path shows in {results:#}");
+}
+
+#[test]
+fn a_missing_include_fails_even_among_classmates_whose_headers_are_precompiled() {
+    let desk = desk_with_boards(1);
+    for id in ["a", "b", "c", "d", "e", "f"] {
+        Folder::new(&desk, id).write("extra.h", format!("// {id}"));
+    }
+    Folder::new(&desk, "no-fstream").patch("castle.cpp", "#include <fstream>\n", "");
+    Folder::new(&desk, "too-late").patch("castle.h", "#include <string>\n", "");
+    let results = desk.grade(&["./pack", "class", "--no-sanitize", "--no-cache"]);
+    assert_full_marks(&results, "a", "[]");
+    assert_check(&results, "no-fstream", "build", "wrong", "castle.cpp, line");
+    assert_check(&results, "too-late", "build", "wrong", "castle.h, line");
+}
+
+#[test]
+fn a_ready_executable_is_run_and_its_code_waits_for_a_person() {
+    let desk = desk_with_boards(1);
+    Folder::new(&desk, "source").write("main.cpp", format!("#include \"castle.h\"\n{MAIN}"));
+    let mut compile = Command::new("c++");
+    Outcome::of(
+        compile
+            .args(["castle.cpp", "main.cpp", "-o", "../ready"])
+            .current_dir(desk.path("class/source")),
+    )
+    .expect(0);
+    let game = desk.run(&["play", "castle", "pack/game-1.txt"]).expect(0).stdout;
+    desk.write("class/script", format!("#!/bin/sh\ncat > \"$2\" <<'END'\n{game}END\n"));
+    let results = desk.grade(&["./pack", "class"]);
+    for id in ["ready", "script"] {
+        assert_check(&results, id, "case/game-1", "pass", "");
+        assert_check(&results, id, "safety/bounds", "pending", "no source");
+        assert_check(&results, id, "rule/no-globals", "pending", "");
+    }
+}

@@ -1,0 +1,35 @@
+//! Grades whole classes, and prints the tables of `docs/performance.md`. Linux only.
+//!
+//! `cargo bench --bench class -- [speed] [check] [scale] [stress] [sandbox]`; with no name, all.
+
+mod bench;
+mod rivals;
+mod speed;
+mod stress;
+mod students;
+
+use anyhow::Result;
+
+type Part = fn(&bench::Bench) -> Result<()>;
+
+fn main() -> Result<()> {
+    let parts: [(&str, Part); 5] = [
+        ("speed", speed::class),
+        ("check", speed::check),
+        ("sandbox", speed::sandbox),
+        ("scale", speed::scale),
+        ("stress", stress::run),
+    ];
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        eprintln!("The benchmarks run only under `cargo bench`.");
+        return Ok(());
+    }
+    let is_named = |name: &str| arguments.iter().any(|argument| argument == name);
+    let all = !parts.iter().any(|(name, _)| is_named(name));
+    for (name, part) in parts.into_iter().filter(|(name, _)| all || is_named(name)) {
+        println!("\n## {name}\n");
+        part(&bench::Bench::new()?)?;
+    }
+    Ok(())
+}

@@ -87,8 +87,11 @@ struct Object<'a> {
     warnings: String,
 }
 
+/// An executable, and what it was made of.
+type Linked<'a> = (Vec<u8>, Vec<Object<'a>>);
+
 impl<'a> Attempt<'a> {
-    fn build(&mut self) -> Result<Result<(Vec<u8>, Vec<Object<'a>>), Failure>> {
+    fn build(&mut self) -> Result<Result<Linked<'a>, Failure>> {
         let mut chosen = match self.start()? {
             Ok(objects) => objects,
             Err(failure) => return Ok(Err(failure)),

@@ -1,5 +1,6 @@
 //! A student's source files, made fit for the compiler, and what their text says of each other.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
@@ -38,10 +39,10 @@ impl Sources {
             .cloned()
             .collect();
         while let Some(path) = waiting.pop() {
-            if !files.contains_key(&path) {
-                let source = Source::read(&path, all, recipe);
+            if let Entry::Vacant(entry) = files.entry(path) {
+                let source = Source::read(entry.key(), all, recipe);
                 waiting.extend(source.includes.values().cloned());
-                files.insert(path, source);
+                entry.insert(source);
             }
         }
         Self { files, recipe: *recipe }

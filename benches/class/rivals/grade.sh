@@ -33,7 +33,7 @@ grade_one() {
   rm -r "$scratch"
 }
 
-CHECKS=$(cd "$(dirname "$0")/check50" && pwd)
+CHECKS=$(cd "$(dirname "$0")/checks" && pwd)
 export CHECKS PYTHONDONTWRITEBYTECODE=1
 export -f floor loop with_check50 grade_one
 printf '%s\0' "$2"/* | xargs -0 -n 1 -P "$(nproc)" bash -c 'grade_one "$@"' grade_one "$1"

@@ -31,7 +31,7 @@ pub fn resolve(from: &str, name: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
-fn has_extension(path: &str, extensions: &[&str]) -> bool {
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
     let extension = file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
     extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }

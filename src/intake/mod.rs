@@ -1,11 +1,32 @@
 //! Turns folders, archives and LMS downloads into one submission for each student.
+//!
+//! Reading a class looks at names only. A student's files are read when an attempt is opened.
+
+mod archive;
+mod gather;
+mod item;
+mod layout;
+mod limits;
+mod lms;
+mod names;
+mod plain;
+mod slice;
+#[cfg(test)]
+mod tests;
+mod upload;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 
-use crate::files::Files;
+use item::Item;
+use limits::Allowance;
+use upload::Batch;
 
+use crate::files::{self, Files};
+
+#[derive(Default)]
 pub struct Class {
     /// Sorted by id, and no id twice.
     pub submissions: Vec<Submission>,
@@ -26,7 +47,8 @@ pub struct Submission {
 
 pub struct Attempt {
     pub handed_in: HandedIn,
-    path: std::path::PathBuf,
+    /// This attempt's own files come last, after those of each earlier one.
+    batches: Vec<Arc<Batch>>,
 }
 
 /// What is known of when an attempt came. File dates never count.
@@ -52,35 +74,122 @@ pub struct Upload {
 }
 
 impl Attempt {
-    /// Reads the files only now, so that a class of any size fits in memory.
+    /// Reads the files only now, so that a class of any size fits in memory. An error is never
+    /// the student's fault: that is a `refusal`.
     pub fn open(&self) -> Result<Upload> {
-        let mut files = Files::new();
-        for entry in walkdir::WalkDir::new(&self.path) {
-            let entry = entry?;
-            if entry.file_type().is_file() {
-                files.insert(
-                    entry.file_name().to_string_lossy().into(),
-                    std::fs::read(entry.path())?,
-                );
-            }
-        }
-        Ok(Upload { files, ..Upload::default() })
+        upload::open(&self.batches)
+    }
+}
+
+impl Submission {
+    /// `batches` are oldest first.
+    fn new(id: String, batches: impl IntoIterator<Item = (HandedIn, Batch)>) -> Self {
+        let mut so_far = Vec::new();
+        let attempts = batches.into_iter().map(|(handed_in, batch)| {
+            so_far.push(Arc::new(batch));
+            Attempt { handed_in, batches: so_far.clone() }
+        });
+        Self { id, name: None, attempts: attempts.collect(), attention: Vec::new() }
     }
 }
 
 /// `expected_files` are the names that the handout asks for, which an LMS may have altered.
 pub fn read_class(path: &Path, expected_files: &[&str]) -> Result<Class> {
-    let mut submissions = Vec::new();
-    for entry in std::fs::read_dir(path)? {
-        submissions.push(read_submission(&entry?.path(), expected_files)?);
+    let top = Item::at(path)?;
+    ensure!(
+        top.is_folder() || archive::is_archive(&top.head()?),
+        "{} is neither a folder nor a zip or tar.gz. Give the class's folder or download, or use `gridgrade check` for one submission.",
+        path.display()
+    );
+    let items = contents(&top, Allowance::for_class())
+        .with_context(|| format!("cannot read the class {}", path.display()))?;
+    let mut class = recognise(items, !top.is_folder(), expected_files);
+    ensure!(
+        !class.submissions.is_empty(),
+        "{} holds no submissions. It should hold a folder, archive, source file or program for each student, or a download from Canvas, Blackboard or Moodle.",
+        path.display()
+    );
+    class.submissions.sort_by(|a, b| a.id.cmp(&b.id));
+    class.unclaimed.sort();
+    Ok(class)
+}
+
+/// What a class's folder or archive holds.
+fn contents(item: &Item, mut allowance: Allowance) -> Result<Vec<Item>> {
+    let mut items = if item.is_folder() {
+        item.children()?
+    } else {
+        let listing = archive::list(item, &mut allowance)?;
+        ensure!(
+            !listing.repeats_a_name,
+            "it holds two files of one name, which may be two students'. Unpack it, rename one, and grade the folder."
+        );
+        Item::unpacked(listing.members).children()?
+    };
+    items.retain(|item| !names::is_system_clutter(&item.name));
+    Ok(items)
+}
+
+/// Looks inside a lone folder or archive too, since downloading and zipping add such wrappers.
+fn recognise(items: Vec<Item>, in_archive: bool, expected_files: &[&str]) -> Class {
+    if let Some(class) = lms::read(&items, expected_files) {
+        return class;
     }
-    submissions.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(Class { submissions, unclaimed: Vec::new(), notices: Vec::new() })
+    let (work, strays): (Vec<_>, Vec<_>) =
+        items.iter().partition(|item| plain::is_work(item, expected_files));
+    let mut notices = Vec::new();
+    // A lone student's damaged archive is refused later, with its cause.
+    if let [only] = work[..]
+        && !only.is_link()
+        && let Ok(inner) = contents(only, Allowance::for_class_or_student())
+    {
+        let mut wrapped = lms::read(&inner, expected_files);
+        if wrapped.is_none() && plain::looks_like_a_class(&inner, expected_files) {
+            if in_archive && only.is_folder() {
+                wrapped = Some(plain::read(inner, expected_files));
+            } else {
+                notices.push(format!(
+                    "`{}` is graded as one student, but may hold a whole class. If so, give its path as the class.",
+                    only.name
+                ));
+            }
+        }
+        if let Some(mut class) = wrapped {
+            class.unclaimed.extend(strays.iter().map(|stray| stray.shown_name()));
+            return class;
+        }
+    }
+    let mut class = plain::read(items, expected_files);
+    class.notices.extend(notices);
+    class
 }
 
 /// One student's folder, archive, source file or executable.
-pub fn read_submission(path: &Path, _expected_files: &[&str]) -> Result<Submission> {
-    let Some(id) = path.file_stem() else { bail!("{} has no name", path.display()) };
-    let attempts = vec![Attempt { handed_in: HandedIn::Unknown, path: path.to_owned() }];
-    Ok(Submission { id: id.to_string_lossy().into(), name: None, attempts, attention: Vec::new() })
+pub fn read_submission(path: &Path, expected_files: &[&str]) -> Result<Submission> {
+    let item = Item::at(path)?;
+    let id = plain::id_of(&item);
+    let mut items = vec![item];
+    // One file of a download is graded under the name that it has in the class.
+    if let Some(mut class) = lms::read(&items, expected_files)
+        && let Some(attempt) = class.submissions.pop().and_then(|mut only| only.attempts.pop())
+    {
+        let attempts = vec![Attempt { handed_in: HandedIn::Unknown, ..attempt }];
+        return Ok(Submission { id, name: None, attempts, attention: Vec::new() });
+    }
+    if !items[0].is_folder() && files::is_cpp(&items[0].name) {
+        items.extend(headers_beside(&items[0], path)?);
+    }
+    Ok(Submission::new(id, [(HandedIn::Unknown, Batch::of(items))]))
+}
+
+/// The compiler would find the headers beside a source file, so `check castle.cpp` does too.
+fn headers_beside(source: &Item, path: &Path) -> Result<Vec<Item>> {
+    let included = names::included_by(&source.start(limits::SOURCE_BYTES)?);
+    if included.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut headers = Item::at(&Path::new(".").join(path).with_file_name(""))?.children()?;
+    headers.retain(|item| files::is_header(&item.name) && !item.is_folder() && !item.is_link());
+    let needed = headers.iter().any(|header| included.contains(&header.name.to_lowercase()));
+    Ok(if needed { headers } else { Vec::new() })
 }

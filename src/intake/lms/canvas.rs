@@ -1,0 +1,140 @@
+//! Canvas: `<name>[_LATE]_<user id>_<attachment id>_<file>`, with no times and one attempt.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Download, TYPED_IN, several_names};
+use crate::intake::item::Item;
+use crate::intake::names::pattern;
+use crate::intake::upload::Batch;
+use crate::intake::{HandedIn, Submission};
+
+const UUID: &str = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+
+/// One way to read a file's name.
+#[derive(Clone, Copy)]
+struct Reading<'a> {
+    name: &'a str,
+    late: bool,
+    user: &'a str,
+    /// Empty for text or a link that was typed in.
+    attachment: &'a str,
+    file: &'a str,
+}
+
+/// `team_3_1001_50001_a.cpp` and `doe_1001_50001_2_a.cpp` each have two readings.
+fn readings(entry: &str) -> Vec<Reading<'_>> {
+    static FORMS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        let file = r"(?:(?<attachment>[1-9][0-9]*)_(?<file>.+)|(?:text|link)\.html)";
+        let user = r"(?<late>_LATE|_late)?_(?<user>[1-9][0-9]*)";
+        [
+            pattern(&format!(r"(?s)^(?<late>LATE_)?(?<user>anon_[0-9A-Za-z]+)_{file}$")),
+            pattern(&format!(r"(?s)^(?<name>[^/]*?){user}_{file}$")),
+            pattern(&format!(r"(?s)^(?<name>[^/]*?_[0-9]+){user}_{file}$")),
+        ]
+    });
+    let found = FORMS.iter().filter_map(|form| form.captures(entry)).map(|parts| {
+        let part = |name| parts.name(name).map_or("", |part| part.as_str());
+        let (name, user, attachment) = (part("name"), part("user"), part("attachment"));
+        Reading { name, late: !part("late").is_empty(), user, attachment, file: part("file") }
+    });
+    let mut found: Vec<_> = found.collect();
+    if let [first, second, ..] = found[..] {
+        // Only the number that ends a name can be mistaken for the user id.
+        let overlaps = !first.late && second.name == format!("{}_{}", first.name, first.user);
+        found.truncate(if overlaps { 2 } else { 1 });
+    }
+    found
+}
+
+/// Canvas numbers attachments in order, so one assignment's are of a size.
+fn likeliest<'a>(readings: &[Reading<'a>], usual: Option<f64>) -> Option<Reading<'a>> {
+    let [first, second] = *readings else { return readings.first().copied() };
+    let distance = |reading: Reading, usual: f64| (magnitude(reading.attachment) - usual).abs();
+    let is_second = match usual {
+        _ if second.attachment.is_empty() => first.user.len() < second.user.len().min(3),
+        Some(usual) => distance(second, usual) + 0.2 < distance(first, usual),
+        None => {
+            first.user.len() < second.user.len().min(3)
+                && second.attachment.len() >= second.user.len()
+        }
+    };
+    Some(if is_second { second } else { first })
+}
+
+fn magnitude(number: &str) -> f64 {
+    number.parse().map_or(0.0, f64::log10)
+}
+
+pub(super) fn read<'a>(items: &'a [Item], expected_files: &[&str]) -> Download<'a> {
+    let of = |item: &'a Item| if item.is_folder() { Vec::new() } else { readings(&item.name) };
+    let all: Vec<_> = items.iter().map(|item| (item, of(item))).collect();
+    let certain =
+        all.iter().filter(|(_, found)| found.len() == 1 && !found[0].attachment.is_empty());
+    let mut sizes: Vec<_> = certain.map(|(_, found)| magnitude(found[0].attachment)).collect();
+    sizes.sort_by(f64::total_cmp);
+    let usual = sizes.get(sizes.len() / 2).copied();
+
+    let mut download = Download::default();
+    let mut students = BTreeMap::<_, Vec<_>>::new();
+    for (item, found) in &all {
+        match likeliest(found, usual) {
+            Some(reading) => students.entry(reading.user).or_default().push((reading, *item)),
+            None => download.unclaimed.push(item),
+        }
+    }
+    if 2 * students.values().filter(|files| is_coincidence(files)).count() > students.len() {
+        return Download { submissions: Vec::new(), unclaimed: items.iter().collect() };
+    }
+    download.submissions =
+        students.iter().map(|(user, files)| submission(user, files, expected_files)).collect();
+    download
+}
+
+/// `ann_2025_10_31.zip` beside `bob_2025_10_31.zip`, or `hw_5_1_ann.cpp` beside `hw_5_1_bob.cpp`.
+fn is_coincidence(files: &[(Reading, &Item)]) -> bool {
+    let attachments: BTreeSet<_> = files.iter().map(|(reading, _)| reading.attachment).collect();
+    files.iter().any(|(reading, _)| reading.name != files[0].0.name)
+        || attachments.len() < files.len() && attachments.iter().all(|number| number.len() < 3)
+}
+
+fn submission(user: &str, files: &[(Reading, &Item)], expected_files: &[&str]) -> Submission {
+    static GLUED_ON: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(\.\w+?)-?{UUID}$")));
+    let readings = || files.iter().map(|(reading, _)| reading);
+    let uploads = files.iter().filter(|(reading, _)| !reading.attachment.is_empty());
+    let batch = Batch {
+        items: uploads
+            .map(|(reading, item)| item.renamed(&GLUED_ON.replace(reading.file, "$1")))
+            .collect(),
+        numbered_from: Some(expected_files.iter().map(|&name| name.to_owned()).collect()),
+    };
+    let name = readings().map(|reading| reading.name).find(|name| !name.is_empty());
+    let mut attention = Vec::from_iter(several_names(readings().map(|reading| reading.name)));
+    if batch.items.len() < files.len() {
+        attention.push(TYPED_IN.to_owned());
+    }
+    let distinct: BTreeSet<_> = batch.items.iter().map(|item| without_number(&item.name)).collect();
+    if distinct.len() < batch.items.len() {
+        attention.push("There are several uploads of one file. If two downloads were unpacked into one folder, grade the newer alone.".into());
+    }
+    if let Some(name) =
+        name.filter(|name| name.rsplit_once('_').is_some_and(|(_, end)| end.parse::<u64>().is_ok()))
+    {
+        attention.push(format!(
+            "The file names were read as the name `{name}` and the user id {user}. Check that id in the gradebook."
+        ));
+    }
+    let late = readings().any(|reading| reading.late);
+    let handed_in = if late { HandedIn::MarkedLate } else { HandedIn::NotMarkedLate };
+    let submission = Submission::new(user.to_owned(), [(handed_in, batch)]);
+    Submission { name: name.map(str::to_owned), attention, ..submission }
+}
+
+/// Canvas calls a second upload of `castle.h` `castle-1.h`, and a ninth `castle-<uuid>.h`.
+pub fn without_number(file: &str) -> String {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(&format!(r"(?:-{UUID}|-[0-9]+)+(\.[^.]*)?$")));
+    NUMBER.replace(file, "$1").into_owned()
+}

@@ -1,0 +1,60 @@
+//! Recognises a download from Canvas, Blackboard or Moodle by the names in it.
+
+mod blackboard;
+pub mod canvas;
+mod moodle;
+
+use std::collections::BTreeSet;
+
+use super::item::Item;
+use super::{Class, Submission, plain};
+use crate::text;
+
+const TYPED_IN: &str =
+    "The student typed text or a link into the LMS, which is not graded. Read it there.";
+
+/// The students that one LMS's naming finds among some items.
+#[derive(Default)]
+struct Download<'a> {
+    submissions: Vec<Submission>,
+    unclaimed: Vec<&'a Item>,
+}
+
+/// `None` unless at least half of what could be students' work is named as one LMS names it.
+pub fn read(items: &[Item], expected_files: &[&str]) -> Option<Class> {
+    // Canvas's names are the least distinctive, so it loses a tie.
+    let readings = [
+        ("Blackboard", blackboard::read(items)),
+        ("Moodle", moodle::read(items)),
+        ("Canvas", canvas::read(items, expected_files)),
+    ];
+    let best = readings.into_iter().min_by_key(|(_, download)| download.unclaimed.len());
+    let (lms, download) = best.filter(|(_, download)| !download.submissions.is_empty())?;
+    let work = download.unclaimed.iter().filter(|item| plain::is_work(item, expected_files));
+    let ungraded: Vec<_> = work.map(|item| format!("`{}`", item.shown_name())).collect();
+    if ungraded.len() > items.len() - download.unclaimed.len() {
+        return None;
+    }
+    let notice = (!ungraded.is_empty()).then(|| {
+        format!(
+            "Not graded, because {lms} does not name a student's work like this: {}. To grade work that came another way, put it in a class folder of its own, under the student's id.",
+            text::clip(&text::list(ungraded), 300)
+        )
+    });
+    Some(Class {
+        submissions: download.submissions,
+        unclaimed: download.unclaimed.iter().map(|item| item.shown_name()).collect(),
+        notices: notice.into_iter().collect(),
+    })
+}
+
+/// A warning where one id came with several names.
+fn several_names<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
+    let names: BTreeSet<_> = names.collect();
+    (names.len() > 1).then(|| {
+        format!(
+            "Files of {} carry this id, and were graded together. Check that they are one student's, from one download.",
+            text::list(names.iter().map(|name| format!("`{name}`")))
+        )
+    })
+}

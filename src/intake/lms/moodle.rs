@@ -1,0 +1,53 @@
+//! Moodle: `<name>_<participant>_assignsubmission_file`, as a folder or in front of each file's name.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Download, TYPED_IN, several_names};
+use crate::intake::item::Item;
+use crate::intake::names::pattern;
+use crate::intake::upload::Batch;
+use crate::intake::{HandedIn, Submission};
+
+struct Part<'a> {
+    name: &'a str,
+    /// `None` for what is not an upload, such as online text.
+    upload: Option<Item>,
+}
+
+/// The participant's number, or a group's, or the name of the one group that has no number.
+fn split(item: &Item) -> Option<(&str, Part<'_>)> {
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?s)^([^/]+?)(?:_([0-9]*))?_assignsubmission_([a-z]+)_?(.*)$"));
+    let parts = NAME.captures(&item.name)?;
+    let part = |at| parts.get(at).map_or("", |part| part.as_str());
+    let id = if part(2).is_empty() { part(1) } else { part(2) };
+    let file = if part(4).is_empty() { &item.name } else { part(4) };
+    Some((id, Part { name: part(1), upload: (part(3) == "file").then(|| item.renamed(file)) }))
+}
+
+pub(super) fn read(items: &[Item]) -> Download<'_> {
+    let mut download = Download::default();
+    let mut students = BTreeMap::<_, Vec<_>>::new();
+    for item in items {
+        match split(item) {
+            Some((id, part)) => students.entry(id).or_default().push(part),
+            None => download.unclaimed.push(item),
+        }
+    }
+    download.submissions = students.into_iter().map(submission).collect();
+    download
+}
+
+fn submission((id, parts): (&str, Vec<Part>)) -> Submission {
+    let name = parts.first().map(|part| part.name).filter(|&name| name != "Participant");
+    let mut attention = Vec::from_iter(several_names(parts.iter().map(|part| part.name)));
+    if parts.iter().any(|part| part.upload.is_none()) {
+        attention.push(TYPED_IN.to_owned());
+    }
+    let batch = Batch::of(parts.into_iter().filter_map(|part| part.upload).collect());
+    let submission = Submission::new(id.to_owned(), [(HandedIn::Unknown, batch)]);
+    Submission { name: name.map(str::to_owned), attention, ..submission }
+}

@@ -1,0 +1,102 @@
+//! What a file is, going by its name or its first bytes.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use encoding_rs::WINDOWS_1252;
+use regex::Regex;
+
+use crate::{files, text};
+
+/// Compiles one of this module tree's own patterns.
+pub fn pattern(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the tests compile every pattern")
+}
+
+pub fn decode(name: &[u8]) -> String {
+    match str::from_utf8(name) {
+        Ok(name) => name.to_owned(),
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(name).0.into_owned(),
+    }
+}
+
+/// Windows tools write `\` between folders.
+pub const SEPARATORS: [char; 2] = ['/', '\\'];
+
+pub fn climbs_out(path: &str) -> bool {
+    let has_drive = matches!(path.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b':', b'/' | b'\\', ..]);
+    has_drive || path.starts_with(SEPARATORS) || path.split(SEPARATORS).any(|part| part == "..")
+}
+
+/// What an operating system leaves in any folder, a class's included.
+pub fn is_system_clutter(name: &str) -> bool {
+    let known = ["__MACOSX", ".DS_Store", ".git", "Thumbs.db", "desktop.ini"];
+    name.starts_with("._") || known.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// A file or folder that tools made. Some hold sources or text files that are not the student's.
+pub fn is_clutter(name: &str) -> bool {
+    static MADE_BY_TOOLS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?isx)^( \.[^.].* | ~\$.* | cmakefiles | cmake-build-.* | cmake(lists|cache)\.txt
+            | deriveddata | ipch | node_modules | venv | __pycache__
+            | .*\.(dsym|xcodeproj|xcworkspace|tlog|filelistabsolute\.txt) )$",
+        )
+    });
+    is_system_clutter(name) || MADE_BY_TOOLS.is_match(name)
+}
+
+pub fn lies_in_clutter(path: &str) -> bool {
+    path.split(SEPARATORS).any(is_clutter)
+}
+
+pub fn is_source(name: &str) -> bool {
+    files::is_cpp(name) || files::is_header(name)
+}
+
+pub fn is_document(name: &str) -> bool {
+    let kinds = ["pdf", "doc", "docx", "odt", "rtf", "pages", "txt", "text", "md", "tex"];
+    files::has_extension(name, &kinds)
+}
+
+pub fn is_named_as_archive(name: &str) -> bool {
+    files::has_extension(name, &["zip", "tar", "tgz", "gz", "rar", "7z", "xz", "bz2"])
+}
+
+/// Object files, libraries and core dumps start as programs do, but are none.
+pub fn is_program(name: &str, head: &[u8]) -> bool {
+    let is_object_or_core = match head {
+        [0x7f, b'E', b'L', b'F', ..] => !matches!(head.get(16), Some(2 | 3)),
+        [0xcf, 0xfa, 0xed, 0xfe, ..] => head.get(12) != Some(&2),
+        _ => false,
+    };
+    let is_library = files::has_extension(name, &["so", "dylib"]) || name.contains(".so.");
+    files::is_executable(head) && !is_object_or_core && !is_library
+}
+
+/// `hw` for `hw.zip` and for `hw.tar.gz`.
+pub fn stem(name: &str) -> &str {
+    fn shorter(name: &str) -> &str {
+        name.rsplit_once('.').map(|parts| parts.0).filter(|stem| !stem.is_empty()).unwrap_or(name)
+    }
+    let once = shorter(name);
+    if files::has_extension(once, &["tar"]) { shorter(once) } else { once }
+}
+
+/// A name that any disk takes: no control characters, and short enough.
+pub fn writable(name: &str) -> String {
+    const LONGEST: usize = 200;
+    let name = name.replace(char::is_control, "_");
+    if name.len() <= LONGEST {
+        return name;
+    }
+    let (start, end) = (name.char_indices().nth(24), name.char_indices().nth_back(15));
+    format!("{}...{}", &name[..start.map_or(0, |at| at.0)], &name[end.map_or(0, |at| at.0)..])
+}
+
+/// The lower-case names, without folders, in a source's `#include "..."` lines.
+pub fn included_by(source: &[u8]) -> BTreeSet<String> {
+    static INCLUDE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"#[ \t]*include[ \t]*"(?:[^"\n]*[/\\])?([^"\n]+)""#));
+    INCLUDE.captures_iter(&text::decode(source)).map(|found| found[1].to_lowercase()).collect()
+}

@@ -1,0 +1,190 @@
+//! Chooses the files that an attempt is graded on.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::Upload;
+use super::gather::{Gatherer, read_source};
+use super::item::Item;
+use super::layout::{self, Found, Kind, Tree};
+use super::limits::{self, Allowance, Quota, catch_refusal};
+use super::lms::canvas;
+use super::names;
+use crate::files::{self, Files};
+use crate::text;
+
+/// What a student handed in at one time.
+pub struct Batch {
+    pub items: Vec<Item>,
+    /// The handout's file names, where the LMS may have put a number on them.
+    pub numbered_from: Option<Vec<String>>,
+}
+
+impl Batch {
+    pub fn of(items: Vec<Item>) -> Self {
+        Self { items, numbered_from: None }
+    }
+
+    fn read(&self) -> Result<(Tree, Gatherer)> {
+        let mut gatherer = Gatherer::new(&self.items);
+        let mut tree = gatherer.gather(&self.items, 0)?;
+        if let Some(expected) = &self.numbered_from {
+            self.restore_names(&mut tree, expected);
+        }
+        Ok((tree, gatherer))
+    }
+
+    /// `castle-1.h` may be the student's own name, so the number goes only where the handout or an
+    /// `#include` asks for the name without it.
+    fn restore_names(&self, tree: &mut Tree, expected: &[String]) {
+        let mut wanted = included(tree);
+        wanted.extend(expected.iter().map(|name| name.to_lowercase()));
+        for item in self.items.iter().rev() {
+            let original = canvas::without_number(&item.name);
+            if wanted.contains(&original.to_lowercase())
+                && !wanted.contains(&item.name.to_lowercase())
+                && !layout::is_taken(tree, &original)
+                && let Some(found) = tree.remove(&item.name)
+            {
+                tree.insert(original, found);
+            }
+        }
+    }
+}
+
+/// The last batch, with the files of earlier ones that it does not replace.
+pub fn open(batches: &[Arc<Batch>]) -> Result<Upload> {
+    let upload = catch_refusal(assemble(batches))?
+        .unwrap_or_else(|cause| Upload { refusal: Some(cause), ..Upload::default() });
+    let shown = |message: &String| text::printable(text::clip(message, 600));
+    let notes = upload.notes.iter().take(10).map(shown).collect();
+    Ok(Upload { notes, refusal: upload.refusal.as_ref().map(shown), ..upload })
+}
+
+fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
+    let Some((last, earlier)) = batches.split_last() else { return Ok(Upload::default()) };
+    let (mut tree, Gatherer { mut allowance, mut notes, problems, .. }) = last.read()?;
+    let has_code =
+        |(path, found): (&String, &Found)| files::is_cpp(path) || found.kind == Kind::Program;
+    // Grading an earlier attempt's code in place of a damaged archive would hide the damage.
+    if !problems.is_empty() && !tree.iter().any(has_code) {
+        return Ok(Upload { refusal: problems.into_iter().next(), ..Upload::default() });
+    }
+    notes.extend(problems.iter().map(|problem| format!("Left out: {problem}")));
+    let mut inherited = Vec::new();
+    for batch in earlier.iter().rev() {
+        if let Ok((older, _)) = catch_refusal(batch.read())? {
+            inherited.extend(inherit(&mut tree, older, &mut allowance));
+        }
+    }
+    let mut files = code(&tree, &mut allowance)?;
+    let refusal = files.is_empty().then(|| nothing_usable(&tree));
+    add_documents(&tree, &mut files, &mut notes)?;
+    inherited.retain(|path| files.contains_key(path));
+    if !inherited.is_empty() {
+        notes.push(format!("Kept from an earlier attempt: {}.", some_of(&inherited)));
+    }
+    Ok(Upload { files, notes, refusal })
+}
+
+/// Adds the older files whose names the newer ones lack, and gives their paths.
+fn inherit(tree: &mut Tree, older: Tree, allowance: &mut Allowance) -> Vec<String> {
+    let name = |path: &String| files::file_name(path).to_lowercase();
+    let replaced: BTreeSet<_> = tree.keys().map(name).collect();
+    let mut inherited = Vec::new();
+    for (path, found) in older {
+        let size = found.source().map_or(0, <[u8]>::len) as u64;
+        if !replaced.contains(&name(&path))
+            && !layout::is_taken(tree, &path)
+            && allowance.source_bytes.spend(size, &path).is_ok()
+        {
+            inherited.push(path.clone());
+            tree.insert(path, found);
+        }
+    }
+    inherited
+}
+
+fn included(tree: &Tree) -> BTreeSet<String> {
+    tree.values().filter_map(Found::source).flat_map(names::included_by).collect()
+}
+
+/// The sources and whatever else they include, or else the programs.
+fn code(tree: &Tree, allowance: &mut Allowance) -> Result<Files> {
+    let sources =
+        tree.iter().filter_map(|(path, found)| Some((path.clone(), found.source()?.to_vec())));
+    let mut files: Files = sources.collect();
+    if files.is_empty() {
+        let mut quota = Quota::of_bytes(limits::PROGRAM_BYTES, "of programs");
+        for (path, found) in tree.iter().filter(|(_, found)| found.kind == Kind::Program) {
+            let size = found.item.size()?;
+            quota.spend(size, path)?;
+            files.insert(path.clone(), found.item.start(size + 2)?);
+        }
+        return Ok(files);
+    }
+    let mut wanted = included(tree);
+    while !wanted.is_empty() {
+        let sought = std::mem::take(&mut wanted);
+        for (path, found) in tree {
+            if sought.contains(&files::file_name(path).to_lowercase()) && !files.contains_key(path)
+            {
+                allowance.sources.spend(1, path)?;
+                let content = read_source(&found.item, allowance)?;
+                wanted.extend(names::included_by(&content));
+                files.insert(path.clone(), content);
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn add_documents(tree: &Tree, files: &mut Files, notes: &mut Vec<String>) -> Result<()> {
+    let is_wanted = |(path, found): &(&String, &Found)| {
+        found.kind == Kind::Document && !files.contains_key(*path)
+    };
+    let mut documents: Vec<_> = tree.iter().filter(is_wanted).collect();
+    // Boards and saved output are text files too, and there may be thousands.
+    documents
+        .sort_by_key(|(path, _)| (files::has_extension(path, &["txt"]), path.matches('/').count()));
+    for (path, found) in documents.into_iter().take(limits::DOCUMENTS) {
+        match catch_refusal(found.item.read_with(abridged))? {
+            Ok(content) => drop(files.insert(path.clone(), content)),
+            Err(cause) => notes.push(format!("`{path}` was left out: {cause}")),
+        }
+    }
+    Ok(())
+}
+
+/// A document's start, then a hash of any rest, so that a new version still has a new hash.
+fn abridged(reader: &mut dyn Read) -> io::Result<Vec<u8>> {
+    let mut content = Vec::new();
+    reader.take(limits::DOCUMENT_BYTES).read_to_end(&mut content)?;
+    let mut rest = blake3::Hasher::new();
+    if io::copy(&mut reader.take(limits::UNPACKED_BYTES), &mut rest)? > 0 {
+        content.extend(rest.finalize().to_string().bytes());
+    }
+    Ok(content)
+}
+
+fn nothing_usable(tree: &Tree) -> String {
+    let paths: Vec<_> = tree.keys().cloned().collect();
+    let held = if paths.is_empty() {
+        "it holds no files of yours".to_owned()
+    } else {
+        format!("it holds only {}", some_of(&paths))
+    };
+    format!(
+        "The submission has no C++ source file, and no program that runs here: {held}. Hand in your .cpp and .h files."
+    )
+}
+
+fn some_of(paths: &[String]) -> String {
+    const MOST: usize = 5;
+    let named = paths.iter().take(MOST).map(|path| format!("`{}`", text::clip(path, 60)));
+    let more = (paths.len() > MOST).then(|| format!("{} more", paths.len() - MOST));
+    text::list(named.chain(more))
+}

@@ -40,6 +40,9 @@ impl Dialect {
     /// UTF-8 with commas, and every cell in quotes.
     pub const QUOTED: Self = Self { quotes_all: true, ..Self::PLAIN };
 
+    /// What Blackboard calls an `.xls` file.
+    pub const TABBED: Self = Self { encoding: Encoding::Utf16, separator: b'\t', ..Self::QUOTED };
+
     /// The dialects that this file might be in, likeliest first. `text` is `content`, decoded.
     pub(super) fn candidates(content: &[u8], text: &str) -> Vec<Self> {
         let encoding = match content {

@@ -1,12 +1,79 @@
-//! `gridgrade export gradebook`.
+//! `gridgrade export canvas`, `blackboard` and `moodle`.
 
-use anyhow::{Result, bail};
+use std::path::PathBuf;
 
-use crate::cli::Status;
+use anyhow::{Result, ensure};
+
+use super::listed;
+use crate::cli::{self, Status};
+use crate::export::gradebook::{self, Lms, Maximum, Options, Provisional};
+use crate::score::stored;
+use crate::{files, text};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folder that `grade` wrote, or its results.json
+    results: PathBuf,
+    /// The sheet that you downloaded from the LMS
+    #[arg(long, value_name = "FILE")]
+    sheet: PathBuf,
+    /// The file to write, for you to upload
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The assignment's title or number, where the sheet has several
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// What to do with scores that still wait for a person's marks
+    #[arg(long, value_name = "HOW")]
+    provisional: Option<Provisional>,
+    /// Leave out students whom a grader error left without a score
+    #[arg(long)]
+    skip_errors: bool,
+    /// What to do where the column's maximum is not the pack's
+    #[arg(long, value_name = "HOW")]
+    maximum: Option<Maximum>,
+    /// Leave out students who have a grade in the sheet already
+    #[arg(long)]
+    keep_existing: bool,
+    /// Upload grades only (Canvas takes no comments in any case)
+    #[arg(long)]
+    no_comments: bool,
+    /// A CSV with the columns `id` and `student`, for groups and for ids that the sheet lacks
+    #[arg(long, value_name = "FILE")]
+    ids: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> Result<Status> {
-    bail!("this command is not written yet")
+pub fn run(lms: Lms, args: Args) -> Result<Status> {
+    let results = stored::load(&args.results)?;
+    let stored_results = args.results.join(stored::RESULTS);
+    let mut inputs = [&args.sheet, &args.results, &stored_results].into_iter().chain(&args.ids);
+    ensure!(
+        !args.out.canonicalize().is_ok_and(|out| inputs.any(|input| input.canonicalize().is_ok_and(|input| input == out))),
+        "{} is one of this command's inputs. Give a new file with --out.",
+        args.out.display()
+    );
+    let options = Options {
+        column: args.column.as_deref(),
+        ids: args.ids.as_deref(),
+        provisional: args.provisional,
+        maximum: args.maximum,
+        skip_errors: args.skip_errors,
+        keep_existing: args.keep_existing,
+        comments: !args.no_comments,
+        tab_separated: matches!(lms, Lms::Blackboard) && files::has_extension(&args.out.to_string_lossy(), &["xls"]),
+    };
+    let filled = gradebook::fill(lms, &results, &args.sheet, &options)?;
+    files::write_whole(&args.out, &filled.content)?;
+    cli::print(format!(
+        "Wrote {} under `{}` to {}.\n{}{}{}{}",
+        text::count(filled.grades, "grade"),
+        text::printable(&filled.column),
+        args.out.display(),
+        listed("The upload will replace these grades", &filled.replaced),
+        listed("Left as they are in the LMS", &filled.left_out),
+        listed("Graded, but not matched in the sheet", &filled.only_in_results),
+        listed("In the sheet, but not graded, so left as they are", &filled.only_in_sheet),
+    ))?;
+    filled.remarks.iter().for_each(|remark| cli::warn(remark));
+    Ok(Status::Done)
 }

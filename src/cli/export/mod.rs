@@ -8,11 +8,24 @@ mod sources;
 use anyhow::Result;
 
 use super::Status;
+use crate::export::gradebook::Lms;
+use crate::text;
 
 /// Write gradebook files, sources for a plagiarism tool, a Gradescope bundle or a student kit
 #[derive(clap::Subcommand)]
 pub enum Format {
+    /// Fill in a Canvas gradebook (Grades, Export), ready to import
+    #[command(after_help = "Example:
+  gridgrade export canvas results/castle --sheet gradebook.csv --column Castle --out upload.csv")]
     Canvas(gradebook::Args),
+    /// Fill in a Blackboard Grade Center sheet (Work Offline, Download), ready to upload
+    #[command(after_help = "Example:
+  gridgrade export blackboard results/castle --sheet gc.xls --column Castle --out upload.csv")]
+    Blackboard(gradebook::Args),
+    /// Fill in a Moodle offline grading worksheet, ready to upload
+    #[command(after_help = "Example:
+  gridgrade export moodle results/castle --sheet worksheet.csv --out upload.csv")]
+    Moodle(gradebook::Args),
     Sources(sources::Args),
     Gradescope(gradescope::Args),
     Kit(kit::Args),
@@ -20,9 +33,20 @@ pub enum Format {
 
 pub fn run(format: Format) -> Result<Status> {
     match format {
-        Format::Canvas(args) => gradebook::run(args),
+        Format::Canvas(args) => gradebook::run(Lms::Canvas, args),
+        Format::Blackboard(args) => gradebook::run(Lms::Blackboard, args),
+        Format::Moodle(args) => gradebook::run(Lms::Moodle, args),
         Format::Sources(args) => sources::run(args),
         Format::Gradescope(args) => gradescope::run(args),
         Format::Kit(args) => kit::run(args),
     }
+}
+
+/// A heading with a count, then a line for each item; nothing where there are none.
+fn listed(heading: &str, items: &[String]) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    let lines: Vec<_> = items.iter().map(text::printable).collect();
+    format!("\n{heading} ({}):\n  {}\n", items.len(), lines.join("\n  "))
 }

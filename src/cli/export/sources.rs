@@ -1,12 +1,57 @@
 //! `gridgrade export sources`.
 
-use anyhow::{Result, bail};
+use std::path::{self, Path, PathBuf};
 
-use crate::cli::Status;
+use anyhow::{Result, ensure};
 
+use super::listed;
+use crate::cli::{self, Status};
+use crate::export::sources;
+use crate::pack::Pack;
+use crate::score::stored;
+use crate::{intake, kinds, text};
+
+/// Write one folder of sources for each student, for a plagiarism tool
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  gridgrade export sources castle submissions.zip --out sources
+  compare50 sources/*")]
+pub struct Args {
+    /// `castle`, `stratego`, or the path of a pack
+    assignment: String,
+    /// A folder of submissions, or a download from Canvas, Blackboard or Moodle
+    class: PathBuf,
+    /// A new or empty folder to write into
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Take the attempt that counted in these results, in place of the last
+    #[arg(long, value_name = "DIR")]
+    results: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> Result<Status> {
-    bail!("this command is not written yet")
+pub fn run(args: Args) -> Result<Status> {
+    let expected_files = kinds::of(&Pack::open(&args.assignment)?)?.recipe.expected_files;
+    let class = intake::read_class(&args.class, expected_files)?;
+    ensure!(
+        !lies_inside(&args.out, &args.class)?,
+        "{} lies inside the class, which is never written to. Give another folder with --out.",
+        args.out.display()
+    );
+    class.notices.iter().for_each(|notice| cli::warn(notice));
+    let results = args.results.as_deref().map(stored::load).transpose()?;
+    let written = sources::write(&class, results.as_ref(), &args.out)?;
+    cli::print(format!(
+        "Wrote the sources of {} to {}.\n{}{}",
+        text::count(written.students, "student"),
+        args.out.display(),
+        listed("Left out", &written.left_out),
+        listed("Files that belong to no student", &class.unclaimed),
+    ))?;
+    Ok(if written.incomplete { Status::Fault } else { Status::Done })
+}
+
+fn lies_inside(path: &Path, folder: &Path) -> Result<bool> {
+    let existing = path::absolute(path)?.ancestors().find_map(|part| part.canonicalize().ok());
+    let folder = folder.canonicalize()?;
+    Ok(existing.is_some_and(|existing| existing.starts_with(folder)))
 }

@@ -1,1 +1,212 @@
-//! `export gradebook`.
+//! Fills in the sheet that an instructor downloaded from an LMS, ready to upload.
+//!
+//! The upload holds only the students who get a grade, because an LMS can take a blank cell as an
+//! order to erase.
+
+mod blackboard;
+mod book;
+mod canvas;
+mod matching;
+mod moodle;
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use book::Gradebook;
+use matching::Pair;
+
+use crate::report::feedback;
+use crate::results::{Graded, Results};
+use crate::sheet::{self, Dialect, Row, Sheet};
+use crate::text;
+
+#[derive(Clone, Copy)]
+pub enum Lms {
+    Canvas,
+    Blackboard,
+    Moodle,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Provisional {
+    /// Upload the points so far
+    Include,
+    /// Leave those students out
+    Skip,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Maximum {
+    /// Convert each score to the column's maximum
+    Scale,
+    /// Upload the points as they are
+    Ignore,
+}
+
+pub struct Options<'a> {
+    pub column: Option<&'a str>,
+    pub ids: Option<&'a Path>,
+    pub provisional: Option<Provisional>,
+    pub maximum: Option<Maximum>,
+    pub skip_errors: bool,
+    pub keep_existing: bool,
+    pub comments: bool,
+    pub tab_separated: bool,
+}
+
+/// The file to upload, and what the instructor should know before uploading it.
+#[derive(Default)]
+pub struct Filled {
+    pub content: Vec<u8>,
+    pub column: String,
+    pub grades: usize,
+    /// Grades that the upload will change.
+    pub replaced: Vec<String>,
+    /// Matched, but not in the upload; each with the reason.
+    pub left_out: Vec<String>,
+    pub only_in_results: Vec<String>,
+    pub only_in_sheet: Vec<String>,
+    pub remarks: Vec<String>,
+}
+
+pub fn fill(lms: Lms, results: &Results, sheet: &Path, options: &Options) -> Result<Filled> {
+    let book = match lms {
+        Lms::Canvas => canvas::read(sheet, options)?,
+        Lms::Blackboard => blackboard::read(sheet, options)?,
+        Lms::Moodle => moodle::read(sheet, options)?,
+    };
+    let matched = matching::pair_up(&book, &results.submissions, options.ids)?;
+    let mut filled = Filled {
+        column: book.sheet.header.get(book.grade).to_owned(),
+        only_in_results: matched.only_in_results,
+        only_in_sheet: matched.only_in_sheet,
+        remarks: book.remarks.clone(),
+        ..Filled::default()
+    };
+    let (mut pairs, mut rows) = (matched.pairs, Vec::new());
+    pairs.retain(|pair| {
+        let reason = reason_to_leave(&book, pair, options);
+        filled.left_out.extend(reason.map(|reason| format!("{}: {reason}", book.label(pair.row))));
+        reason.is_none()
+    });
+    refuse_unsettled(&pairs, options)?;
+    for Pair { row, graded } in pairs {
+        let grade = grade_for(&book, graded, options)?;
+        if book.drops_grades_out_of_range && book.maximum.is_some_and(|most| grade > most) {
+            let reason = format!("{} is above the maximum, so Moodle would ignore it", text::points(grade));
+            filled.left_out.push(format!("{}: {reason}", book.label(row)));
+            continue;
+        }
+        let grade = text::points(grade);
+        if let Some(old) = book.existing_grade(row)
+            && sheet::number(old, false).map(text::points).as_ref() != Ok(&grade)
+        {
+            filled.replaced.push(format!("{}: {old} -> {grade}", book.label(row)));
+        }
+        rows.push(upload_row(&book, row, grade, graded));
+    }
+    filled.grades = rows.len();
+    filled.content = upload(&book, rows, options).to_bytes()?;
+    Ok(filled)
+}
+
+fn reason_to_leave(book: &Gradebook, pair: &Pair, options: &Options) -> Option<&'static str> {
+    let Pair { row, graded } = pair;
+    let old = book.existing_grade(row).map(str::to_lowercase);
+    if matches!(old.as_deref(), Some("ex" | "excused" | "exempt" | "exempted" | "n/a")) {
+        Some("excused, or not set this assignment")
+    } else if book.changeable.is_some_and(|column| row.get(column).eq_ignore_ascii_case("no")) {
+        Some("the grade is locked in the LMS")
+    } else if options.keep_existing && old.is_some() {
+        Some("has a grade already")
+    } else if graded.score.is_none() {
+        options.skip_errors.then_some("grader error")
+    } else {
+        (graded.provisional && options.provisional == Some(Provisional::Skip)).then_some("provisional")
+    }
+}
+
+fn refuse_unsettled(pairs: &[Pair], options: &Options) -> Result<()> {
+    let ids = |chosen: &dyn Fn(&Graded) -> bool| {
+        let ids: Vec<_> = pairs.iter().filter(|pair| chosen(pair.graded)).map(|pair| &pair.graded.id).collect();
+        (!ids.is_empty()).then(|| format!("{} ({})", text::count(ids.len(), "student"), text::clip(&text::list(ids), 100)))
+    };
+    let errors = ids(&|graded| graded.score.is_none()).map(|who| {
+        format!("A grader error left {who} without a score. Mend its cause and grade again, or leave them out with --skip-errors.")
+    });
+    let undecided = |graded: &Graded| graded.provisional && graded.score.is_some() && options.provisional.is_none();
+    let provisional = ids(&undecided).map(|who| {
+        format!("The scores of {who} are provisional. Fill in the marks sheet and grade again, or choose --provisional include or --provisional skip.")
+    });
+    let causes: Vec<_> = errors.into_iter().chain(provisional).collect();
+    ensure!(causes.is_empty(), "nothing was written.\n{}", causes.join("\n"));
+    Ok(())
+}
+
+fn grade_for(book: &Gradebook, graded: &Graded, options: &Options) -> Result<f64> {
+    let Some(score) = graded.score else { bail!("{} has no score", graded.id) };
+    let (path, column) = (book.sheet.path.display(), book.sheet.header.get(book.grade));
+    let ours = text::points(graded.max_score);
+    match (book.maximum, options.maximum) {
+        (_, Some(Maximum::Ignore)) => Ok(score),
+        (Some(most), _) if text::points(most) == ours => Ok(score),
+        (Some(most), Some(Maximum::Scale)) if most > 0.0 && graded.max_score > 0.0 => {
+            Ok((score * most / graded.max_score * 100.0).round() / 100.0)
+        }
+        (Some(most), None) if most > 0.0 => bail!(
+            "{path}: `{column}` is out of {}, but the scores are out of {ours}. Convert them with --maximum scale, or upload them as they are with --maximum ignore.",
+            text::points(most)
+        ),
+        _ => bail!(
+            "{path} gives `{column}` no maximum, and the scores are out of {ours}. Set one in the LMS and download the sheet again, or upload them as they are with --maximum ignore."
+        ),
+    }
+}
+
+fn upload_row(book: &Gradebook, downloaded: &Row, grade: String, graded: &Graded) -> Row {
+    let mut row = downloaded.clone();
+    // The instructor may open the upload in a spreadsheet, and students choose their own names.
+    for &column in &book.shown_only {
+        let cell = row.get(column);
+        if cell != "-" {
+            row.set(column, sheet::inert(sheet::from_inert(cell)));
+        }
+    }
+    row.set(book.grade, grade);
+    if let Some(column) = book.comment {
+        if let Some(format) = book.comment_format.filter(|_| row.get(column).is_empty()) {
+            row.set(format, "HTML");
+        }
+        row.set(column, with_comment(row.get(column), &feedback::short(graded)));
+    }
+    row
+}
+
+/// Adds ours below an existing comment, unless it is there from an earlier upload. Both LMSs
+/// show comments as HTML, and may drop the tags from a download.
+fn with_comment(existing: &str, ours: &str) -> String {
+    let escaped = ours.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let html = escaped.replace('\n', "<br>");
+    let letters = |comment: &str| {
+        let markup = ["<br>", "<br />", "<p>", "</p>", "&amp;", "&lt;", "&gt;", "&quot;"];
+        let bare = markup.iter().fold(comment.to_owned(), |comment, tag| comment.replace(tag, ""));
+        bare.replace(|c: char| !c.is_alphanumeric(), "")
+    };
+    match existing {
+        "" => sheet::inert(&html),
+        _ if letters(existing).ends_with(&letters(&html)) => existing.to_owned(),
+        _ => format!("{existing}<br><br>{html}"),
+    }
+}
+
+fn upload(book: &Gradebook, rows: Vec<Row>, options: &Options) -> Sheet {
+    let narrowed = |row: &Row| {
+        Row::new(book.uploaded.iter().map(|&column| row.cells.get(column).map_or("", String::as_str)))
+    };
+    Sheet {
+        dialect: if options.tab_separated { Dialect::TABBED } else { book.dialect },
+        rows: book.preamble.iter().chain(&rows).map(narrowed).collect(),
+        ..Sheet::new(&book.sheet.path, narrowed(&book.sheet.header))
+    }
+}

@@ -90,7 +90,7 @@ fn describe_changes(changes: &[String]) -> String {
     format!("Since the last run\n{lines}\n")
 }
 
-fn ensure_outside(written: &Path, class: &Path) -> Result<()> {
+pub fn ensure_outside(written: &Path, class: &Path) -> Result<()> {
     let class_folder =
         class.canonicalize().with_context(|| format!("cannot read {}", class.display()))?;
     let absolute = std::path::absolute(written)?;

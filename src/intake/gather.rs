@@ -110,6 +110,8 @@ impl Gatherer {
             Kind::Document
         } else if names::is_program(&item.name, &head) {
             Kind::Program
+        } else if names::is_build_product(&item.name, &head) {
+            Kind::BuildProduct
         } else {
             Kind::Other
         };

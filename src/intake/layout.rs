@@ -19,7 +19,9 @@ pub enum Kind {
     Source(Vec<u8>),
     Program,
     Document,
+    /// Kept like a document, since a picture or a slide may be the design.
     Other,
+    BuildProduct,
 }
 
 impl Found {
@@ -76,6 +78,7 @@ pub fn unwrapped(tree: Tree) -> Tree {
         Kind::Program => 1,
         Kind::Document => 2,
         Kind::Other => 3,
+        Kind::BuildProduct => 4,
     };
     let best = tree.values().map(rank).min();
     let leading = tree.iter().filter(|(_, found)| Some(rank(found)) == best);

@@ -4,6 +4,7 @@
 
 mod archive;
 mod gather;
+mod history;
 mod item;
 mod layout;
 mod limits;

@@ -6,12 +6,8 @@ use std::sync::LazyLock;
 use encoding_rs::WINDOWS_1252;
 use regex::Regex;
 
-use crate::{files, text};
-
-/// Compiles one of this module tree's own patterns.
-pub fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the tests compile every pattern")
-}
+use crate::files;
+use crate::text::{self, pattern};
 
 pub fn decode(name: &[u8]) -> String {
     match str::from_utf8(name) {
@@ -57,6 +53,13 @@ pub fn is_source(name: &str) -> bool {
 pub fn is_document(name: &str) -> bool {
     let kinds = ["pdf", "doc", "docx", "odt", "rtf", "pages", "txt", "text", "md", "tex"];
     files::has_extension(name, &kinds)
+}
+
+/// What a compiler makes, which changes with every build and says nothing of the student's work.
+pub fn is_build_product(name: &str, head: &[u8]) -> bool {
+    let kinds =
+        ["o", "obj", "a", "lib", "dll", "exe", "pdb", "ilk", "idb", "gch", "pch", "d", "log"];
+    files::has_extension(name, &kinds) || files::is_executable(head)
 }
 
 pub fn is_named_as_archive(name: &str) -> bool {

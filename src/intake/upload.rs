@@ -12,7 +12,7 @@ use super::item::Item;
 use super::layout::{self, Found, Kind, Tree};
 use super::limits::{self, Allowance, Quota, catch_refusal};
 use super::lms::canvas;
-use super::names;
+use super::{history, names};
 use crate::files::{self, Files};
 use crate::text;
 
@@ -77,7 +77,7 @@ fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
     let mut inherited = Vec::new();
     for batch in earlier.iter().rev() {
         if let Ok((older, _)) = catch_refusal(batch.read())? {
-            inherited.extend(inherit(&mut tree, older, &mut allowance));
+            inherited.extend(history::inherit(&mut tree, older, &mut allowance));
         }
     }
     let mut files = code(&tree, &mut allowance)?;
@@ -88,24 +88,6 @@ fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
         notes.push(format!("Kept from an earlier attempt: {}.", some_of(&inherited)));
     }
     Ok(Upload { files, notes, refusal })
-}
-
-/// Adds the older files whose names the newer ones lack, and gives their paths.
-fn inherit(tree: &mut Tree, older: Tree, allowance: &mut Allowance) -> Vec<String> {
-    let name = |path: &String| files::file_name(path).to_lowercase();
-    let replaced: BTreeSet<_> = tree.keys().map(name).collect();
-    let mut inherited = Vec::new();
-    for (path, found) in older {
-        let size = found.source().map_or(0, <[u8]>::len) as u64;
-        if !replaced.contains(&name(&path))
-            && !layout::is_taken(tree, &path)
-            && allowance.source_bytes.spend(size, &path).is_ok()
-        {
-            inherited.push(path.clone());
-            tree.insert(path, found);
-        }
-    }
-    inherited
 }
 
 fn included(tree: &Tree) -> BTreeSet<String> {
@@ -144,12 +126,13 @@ fn code(tree: &Tree, allowance: &mut Allowance) -> Result<Files> {
 
 fn add_documents(tree: &Tree, files: &mut Files, notes: &mut Vec<String>) -> Result<()> {
     let is_wanted = |(path, found): &(&String, &Found)| {
-        found.kind == Kind::Document && !files.contains_key(*path)
+        matches!(found.kind, Kind::Document | Kind::Other) && !files.contains_key(*path)
     };
     let mut documents: Vec<_> = tree.iter().filter(is_wanted).collect();
     // Boards and saved output are text files too, and there may be thousands.
-    documents
-        .sort_by_key(|(path, _)| (files::has_extension(path, &["txt"]), path.matches('/').count()));
+    documents.sort_by_key(|(path, found)| {
+        (found.kind == Kind::Other, files::has_extension(path, &["txt"]), path.matches('/').count())
+    });
     for (path, found) in documents.into_iter().take(limits::DOCUMENTS) {
         match catch_refusal(found.item.read_with(abridged))? {
             Ok(content) => drop(files.insert(path.clone(), content)),

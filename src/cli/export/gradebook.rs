@@ -48,7 +48,9 @@ pub fn run(lms: Lms, args: Args) -> Result<Status> {
     let stored_results = args.results.join(stored::RESULTS);
     let mut inputs = [&args.sheet, &args.results, &stored_results].into_iter().chain(&args.ids);
     ensure!(
-        !args.out.canonicalize().is_ok_and(|out| inputs.any(|input| input.canonicalize().is_ok_and(|input| input == out))),
+        !args.out.canonicalize().is_ok_and(
+            |out| inputs.any(|input| input.canonicalize().is_ok_and(|input| input == out))
+        ),
         "{} is one of this command's inputs. Give a new file with --out.",
         args.out.display()
     );
@@ -60,7 +62,8 @@ pub fn run(lms: Lms, args: Args) -> Result<Status> {
         skip_errors: args.skip_errors,
         keep_existing: args.keep_existing,
         comments: !args.no_comments,
-        tab_separated: matches!(lms, Lms::Blackboard) && files::has_extension(&args.out.to_string_lossy(), &["xls"]),
+        tab_separated: matches!(lms, Lms::Blackboard)
+            && files::has_extension(&args.out.to_string_lossy(), &["xls"]),
     };
     let filled = gradebook::fill(lms, &results, &args.sheet, &options)?;
     files::write_whole(&args.out, &filled.content)?;

@@ -1,10 +1,11 @@
 //! `gridgrade export sources`.
 
-use std::path::{self, Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::listed;
+use crate::cli::grade::ensure_outside;
 use crate::cli::{self, Status};
 use crate::export::sources;
 use crate::pack::Pack;
@@ -32,11 +33,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let expected_files = kinds::of(&Pack::open(&args.assignment)?)?.recipe.expected_files;
     let class = intake::read_class(&args.class, expected_files)?;
-    ensure!(
-        !lies_inside(&args.out, &args.class)?,
-        "{} lies inside the class, which is never written to. Give another folder with --out.",
-        args.out.display()
-    );
+    ensure_outside(&args.out, &args.class)?;
     class.notices.iter().for_each(|notice| cli::warn(notice));
     let results = args.results.as_deref().map(stored::load).transpose()?;
     let written = sources::write(&class, results.as_ref(), &args.out)?;
@@ -48,10 +45,4 @@ pub fn run(args: Args) -> Result<Status> {
         listed("Files that belong to no student", &class.unclaimed),
     ))?;
     Ok(if written.incomplete { Status::Fault } else { Status::Done })
-}
-
-fn lies_inside(path: &Path, folder: &Path) -> Result<bool> {
-    let existing = path::absolute(path)?.ancestors().find_map(|part| part.canonicalize().ok());
-    let folder = folder.canonicalize()?;
-    Ok(existing.is_some_and(|existing| existing.starts_with(folder)))
 }

@@ -8,11 +8,13 @@ use super::Options;
 use super::book::{Gradebook, Key, choose_column, columns, is_digits};
 use crate::sheet::{self, Dialect, Row, Sheet};
 
-const FEEDBACK: [&str; 4] = ["Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format"];
+const FEEDBACK: [&str; 4] =
+    ["Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format"];
 
 pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
     let is_header = |row: &Row| row.find("Username").is_some();
-    let sheet = Sheet::read(path, "the heading `Username` of a Blackboard Grade Center", is_header)?;
+    let sheet =
+        Sheet::read(path, "the heading `Username` of a Blackboard Grade Center", is_header)?;
     let grade = choose_column(&sheet, options.column, title_and_number)?;
     let mut book = Gradebook::new(sheet, grade, Dialect::QUOTED);
     let header = &book.sheet.header;
@@ -22,12 +24,16 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
     book.shown_only = book.name.clone();
     book.uploaded = columns(&book.sheet, &["Last Name", "First Name", "Username"]);
     book.uploaded.push(grade);
-    book.maximum = maximum(header.get(grade)).transpose().map_err(|cause| book.sheet.error(header, cause))?;
+    book.maximum =
+        maximum(header.get(grade)).transpose().map_err(|cause| book.sheet.error(header, cause))?;
 
     // Feedback belongs to the grade column on its left.
-    let is_feedback = |column: &usize| FEEDBACK.iter().any(|name| sheet::same_heading(name, header.get(*column)));
+    let is_feedback =
+        |column: &usize| FEEDBACK.iter().any(|name| sheet::same_heading(name, header.get(*column)));
     let feedback: Vec<_> = (grade + 1..header.cells.len()).take_while(is_feedback).collect();
-    let find = |name| feedback.iter().copied().find(|&column| sheet::same_heading(name, header.get(column)));
+    let find = |name| {
+        feedback.iter().copied().find(|&column| sheet::same_heading(name, header.get(column)))
+    };
     match find("Feedback to Learner") {
         _ if !options.comments => {}
         Some(comment) => {
@@ -51,5 +57,7 @@ fn title_and_number(heading: &str) -> Option<(&str, &str)> {
 fn maximum(heading: &str) -> Option<Result<f64, String>> {
     let (_, points) = heading.rsplit_once('[')?.1.split_once(':')?;
     let mut words = points.split([' ', ']']);
-    words.find(|word| word.starts_with(|c: char| c.is_ascii_digit())).map(|word| sheet::number(word, false))
+    words
+        .find(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+        .map(|word| sheet::number(word, false))
 }

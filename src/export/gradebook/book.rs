@@ -100,9 +100,12 @@ pub fn choose_column(
     split: fn(&str) -> Option<(&str, &str)>,
 ) -> Result<usize> {
     let headings = (0..sheet.header.cells.len()).map(|column| (column, sheet.header.get(column)));
-    let all: Vec<_> = headings.filter_map(|(column, heading)| Some((column, heading, split(heading)?))).collect();
+    let all: Vec<_> =
+        headings.filter_map(|(column, heading)| Some((column, heading, split(heading)?))).collect();
     let chosen = all.iter().filter(|(_, heading, (title, number))| {
-        wanted.is_none_or(|wanted| [heading, title, number].iter().any(|name| sheet::same_heading(name, wanted)))
+        wanted.is_none_or(|wanted| {
+            [heading, title, number].iter().any(|name| sheet::same_heading(name, wanted))
+        })
     });
     let chosen: Vec<_> = chosen.collect();
     let path = sheet.path.display();
@@ -117,7 +120,9 @@ pub fn choose_column(
         ),
         _ => bail!(
             "{path} has several assignments. Give one's title or number with --column: {}.",
-            text::list(chosen.iter().map(|(_, _, (title, number))| format!("`{title}` ({number})")))
+            text::list(
+                chosen.iter().map(|(_, _, (title, number))| format!("`{title}` ({number})"))
+            )
         ),
     }
 }

@@ -13,7 +13,8 @@ const IDS: [&str; 4] = ["ID", "SIS User ID", "SIS Login ID", "Integration ID"];
 
 pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
     let is_header = |row: &Row| row.find("ID").is_some() && row.find("Section").is_some();
-    let sheet = Sheet::read(path, "the headings `ID` and `Section` of a Canvas gradebook", is_header)?;
+    let sheet =
+        Sheet::read(path, "the headings `ID` and `Section` of a Canvas gradebook", is_header)?;
     let grade = choose_column(&sheet, options.column, title_and_number)?;
     let mut book = Gradebook::new(sheet, grade, Dialect::PLAIN);
     let ids = columns(&book.sheet, &IDS);

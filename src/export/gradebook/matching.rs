@@ -66,11 +66,17 @@ impl<'a> Index<'a> {
 }
 
 /// One key serves the whole class, since one student's user id may be another's student number.
-pub fn pair_up<'a>(book: &'a Gradebook, results: &'a [Graded], ids: Option<&Path>) -> Result<Matched<'a>> {
+pub fn pair_up<'a>(
+    book: &'a Gradebook,
+    results: &'a [Graded],
+    ids: Option<&Path>,
+) -> Result<Matched<'a>> {
     let indexes: Vec<_> = book.keys.iter().map(|&key| Index::new(book, key)).collect();
-    let hits = |index: &&Index| results.iter().filter(|graded| !index.rows_of(graded).is_empty()).count();
+    let hits =
+        |index: &&Index| results.iter().filter(|graded| !index.rows_of(graded).is_empty()).count();
     let Some(index) = indexes.iter().rev().max_by_key(hits) else { return Ok(Matched::default()) };
-    let by_hand = ids.map(|path| read_ids(path, results, &indexes)).transpose()?.unwrap_or_default();
+    let by_hand =
+        ids.map(|path| read_ids(path, results, &indexes)).transpose()?.unwrap_or_default();
 
     let mut matched = Matched::default();
     let mut by_line = BTreeMap::new();
@@ -85,10 +91,14 @@ pub fn pair_up<'a>(book: &'a Gradebook, results: &'a [Graded], ids: Option<&Path
             &[]
         });
         for &row in rows {
-            if let Some(other) = by_line.insert(row.line, graded).filter(|other| other.id != graded.id) {
+            if let Some(other) =
+                by_line.insert(row.line, graded).filter(|other| other.id != graded.id)
+            {
                 let cause = format!(
                     "the results `{}` and `{}` both match {}. Use --ids to give one of them another student, or nobody.",
-                    other.id, graded.id, book.label(row)
+                    other.id,
+                    graded.id,
+                    book.label(row)
                 );
                 return Err(book.sheet.error(row, cause));
             }
@@ -113,7 +123,11 @@ pub fn pair_up<'a>(book: &'a Gradebook, results: &'a [Graded], ids: Option<&Path
 }
 
 /// The error is what to say after the student's name.
-fn rows_for<'a, 'b>(book: &Gradebook, index: &'b Index<'a>, graded: &Graded) -> Result<&'b [&'a Row], String> {
+fn rows_for<'a, 'b>(
+    book: &Gradebook,
+    index: &'b Index<'a>,
+    graded: &Graded,
+) -> Result<&'b [&'a Row], String> {
     match (index.rows_of(graded), index.key) {
         ([], _) => Err(String::new()),
         // Moodle's download gives a group's number in the place of a participant's.
@@ -121,19 +135,26 @@ fn rows_for<'a, 'b>(book: &Gradebook, index: &'b Index<'a>, graded: &Graded) -> 
             Err(format!(": that number is {}", book.label(row)))
         }
         (rows @ [_], _) | (rows, Key::Group(_)) => Ok(rows),
-        (rows, _) => Err(format!(": matches lines {}", text::list(rows.iter().map(|row| row.line)))),
+        (rows, _) => {
+            Err(format!(": matches lines {}", text::list(rows.iter().map(|row| row.line))))
+        }
     }
 }
 
 fn could_be_named(book: &Gradebook, row: &Row, graded: &Graded) -> bool {
     let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let (Some(ours), Some(&column)) = (&graded.name, book.name.first()) else { return true };
-    let mut words = row.get(column).split_whitespace().map(letters).filter(|word| word.len() > 1).peekable();
+    let mut words =
+        row.get(column).split_whitespace().map(letters).filter(|word| word.len() > 1).peekable();
     words.peek().is_none() || words.any(|word| letters(ours).contains(&word))
 }
 
 /// The instructor's own list of who is who: rows of a result's `id` and a `student` of the gradebook.
-fn read_ids<'a>(path: &Path, results: &'a [Graded], indexes: &[Index<'a>]) -> Result<BTreeMap<&'a str, Vec<&'a Row>>> {
+fn read_ids<'a>(
+    path: &Path,
+    results: &'a [Graded],
+    indexes: &[Index<'a>],
+) -> Result<BTreeMap<&'a str, Vec<&'a Row>>> {
     let is_header = |row: &Row| row.find("id").is_some() && row.find("student").is_some();
     let sheet = Sheet::read(path, "the headings `id` and `student`", is_header)?;
     let (id, student) = (sheet.column("id")?.unwrap_or(0), sheet.column("student")?.unwrap_or(1));
@@ -141,7 +162,9 @@ fn read_ids<'a>(path: &Path, results: &'a [Graded], indexes: &[Index<'a>]) -> Re
     for row in sheet.rows.iter().filter(|row| !row.is_blank()) {
         let (id, student) = (sheet::from_inert(row.get(id)), row.get(student));
         let Some(graded) = results.iter().find(|graded| graded.id == id) else {
-            return Err(sheet.error(row, format!("no result has the id `{id}`. Copy it from grades.csv.")));
+            return Err(
+                sheet.error(row, format!("no result has the id `{id}`. Copy it from grades.csv."))
+            );
         };
         let people = indexes.iter().filter(|index| !matches!(index.key, Key::Group(_)));
         let found: Vec<_> = people.flat_map(|index| index.find(student)).copied().collect();

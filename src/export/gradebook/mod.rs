@@ -94,7 +94,8 @@ pub fn fill(lms: Lms, results: &Results, sheet: &Path, options: &Options) -> Res
     for Pair { row, graded } in pairs {
         let grade = grade_for(&book, graded, options)?;
         if book.drops_grades_out_of_range && book.maximum.is_some_and(|most| grade > most) {
-            let reason = format!("{} is above the maximum, so Moodle would ignore it", text::points(grade));
+            let reason =
+                format!("{} is above the maximum, so Moodle would ignore it", text::points(grade));
             filled.left_out.push(format!("{}: {reason}", book.label(row)));
             continue;
         }
@@ -123,19 +124,25 @@ fn reason_to_leave(book: &Gradebook, pair: &Pair, options: &Options) -> Option<&
     } else if graded.score.is_none() {
         options.skip_errors.then_some("grader error")
     } else {
-        (graded.provisional && options.provisional == Some(Provisional::Skip)).then_some("provisional")
+        (graded.provisional && options.provisional == Some(Provisional::Skip))
+            .then_some("provisional")
     }
 }
 
 fn refuse_unsettled(pairs: &[Pair], options: &Options) -> Result<()> {
     let ids = |chosen: &dyn Fn(&Graded) -> bool| {
-        let ids: Vec<_> = pairs.iter().filter(|pair| chosen(pair.graded)).map(|pair| &pair.graded.id).collect();
-        (!ids.is_empty()).then(|| format!("{} ({})", text::count(ids.len(), "student"), text::clip(&text::list(ids), 100)))
+        let ids: Vec<_> =
+            pairs.iter().filter(|pair| chosen(pair.graded)).map(|pair| &pair.graded.id).collect();
+        (!ids.is_empty()).then(|| {
+            format!("{} ({})", text::count(ids.len(), "student"), text::clip(&text::list(ids), 100))
+        })
     };
     let errors = ids(&|graded| graded.score.is_none()).map(|who| {
         format!("A grader error left {who} without a score. Mend its cause and grade again, or leave them out with --skip-errors.")
     });
-    let undecided = |graded: &Graded| graded.provisional && graded.score.is_some() && options.provisional.is_none();
+    let undecided = |graded: &Graded| {
+        graded.provisional && graded.score.is_some() && options.provisional.is_none()
+    };
     let provisional = ids(&undecided).map(|who| {
         format!("The scores of {who} are provisional. Fill in the marks sheet and grade again, or choose --provisional include or --provisional skip.")
     });
@@ -202,7 +209,9 @@ fn with_comment(existing: &str, ours: &str) -> String {
 
 fn upload(book: &Gradebook, rows: Vec<Row>, options: &Options) -> Sheet {
     let narrowed = |row: &Row| {
-        Row::new(book.uploaded.iter().map(|&column| row.cells.get(column).map_or("", String::as_str)))
+        Row::new(
+            book.uploaded.iter().map(|&column| row.cells.get(column).map_or("", String::as_str)),
+        )
     };
     Sheet {
         dialect: if options.tab_separated { Dialect::TABBED } else { book.dialect },

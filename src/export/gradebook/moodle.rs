@@ -14,7 +14,8 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
     let wanted = format!(
         "the heading `{heading}` of a Moodle grading worksheet (in another language, give the grade's heading with --column)"
     );
-    let sheet = Sheet::read(path, &wanted, |row: &Row| row.find(heading).is_some() && row.cells.len() > 2)?;
+    let sheet =
+        Sheet::read(path, &wanted, |row: &Row| row.find(heading).is_some() && row.cells.len() > 2)?;
     let grade = sheet.column(heading)?.unwrap_or_default();
     if sheet.header.find("Scale").is_some() {
         bail!(
@@ -41,10 +42,15 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
     // An empty comment erases the old one, so a column that is not filled in must not go back.
     let comment = header.find("Feedback comments");
     book.comment = comment.filter(|_| options.comments);
-    book.uploaded = (0..header.cells.len()).filter(|&column| options.comments || Some(column) != comment).collect();
+    book.uploaded = (0..header.cells.len())
+        .filter(|&column| options.comments || Some(column) != comment)
+        .collect();
     book.shown_only = (0..header.cells.len()).filter(|&column| Some(column) != comment).collect();
     if options.comments && comment.is_none() {
-        book.remarks.push("No comments were added, because the worksheet has no `Feedback comments` column.".into());
+        book.remarks.push(
+            "No comments were added, because the worksheet has no `Feedback comments` column."
+                .into(),
+        );
     }
     Ok(book)
 }

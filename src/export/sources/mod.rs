@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::files::{self, Files};
 use crate::intake::{Class, Submission, Upload};
@@ -28,8 +28,11 @@ pub fn write(class: &Class, results: Option<&Results>, out: &Path) -> Result<Wri
     );
     let mut written = Written::default();
     for submission in &class.submissions {
-        let graded = results.and_then(|results| results.submissions.iter().find(|graded| graded.id == submission.id));
-        let sources = open(submission, graded).map(|upload| (sources_of(upload.files), upload.refusal));
+        let graded = results.and_then(|results| {
+            results.submissions.iter().find(|graded| graded.id == submission.id)
+        });
+        let sources =
+            open(submission, graded).map(|upload| (sources_of(upload.files), upload.refusal));
         match sources {
             Ok((sources, refusal)) if sources.is_empty() => {
                 let reason = refusal.unwrap_or_else(|| "a program without sources".into());
@@ -59,7 +62,9 @@ fn open(submission: &Submission, graded: Option<&Graded>) -> Result<Upload> {
             return Ok(upload);
         }
     }
-    anyhow::bail!("the files that were graded are not in this class. Grade it again, or leave out --results.")
+    bail!(
+        "the files that were graded are not in this class. Grade it again, or leave out --results."
+    )
 }
 
 fn sources_of(mut files: Files) -> Files {

@@ -8,10 +8,10 @@ use regex::Regex;
 
 use super::{Download, several_names};
 use crate::intake::item::Item;
-use crate::intake::names::{SEPARATORS, pattern};
+use crate::intake::names::SEPARATORS;
 use crate::intake::upload::Batch;
 use crate::intake::{HandedIn, Submission};
-use crate::text;
+use crate::text::{self, pattern};
 
 #[derive(Default)]
 struct Attempt<'a> {

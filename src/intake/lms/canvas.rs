@@ -7,11 +7,9 @@ use regex::Regex;
 
 use super::{Download, TYPED_IN, several_names};
 use crate::intake::item::Item;
-use crate::intake::names::pattern;
 use crate::intake::upload::Batch;
 use crate::intake::{HandedIn, Submission};
-
-const UUID: &str = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+use crate::text::pattern;
 
 /// One way to read a file's name.
 #[derive(Clone, Copy)]
@@ -26,19 +24,23 @@ struct Reading<'a> {
 
 /// `team_3_1001_50001_a.cpp` and `doe_1001_50001_2_a.cpp` each have two readings.
 fn readings(entry: &str) -> Vec<Reading<'_>> {
-    static FORMS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        let file = r"(?:(?<attachment>[1-9][0-9]*)_(?<file>.+)|(?:text|link)\.html)";
-        let user = r"(?<late>_LATE|_late)?_(?<user>[1-9][0-9]*)";
+    static WHO: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         [
-            pattern(&format!(r"(?s)^(?<late>LATE_)?(?<user>anon_[0-9A-Za-z]+)_{file}$")),
-            pattern(&format!(r"(?s)^(?<name>[^/]*?){user}_{file}$")),
-            pattern(&format!(r"(?s)^(?<name>[^/]*?_[0-9]+){user}_{file}$")),
+            r"^(?<late>LATE_)?(?<user>anon_[0-9A-Za-z]+)_",
+            r"^(?<name>[^/]*?)(?<late>_LATE|_late)?_(?<user>[1-9][0-9]*)_",
+            r"^(?<name>[^/]*?_[0-9]+)(?<late>_LATE|_late)?_(?<user>[1-9][0-9]*)_",
         ]
+        .map(pattern)
     });
-    let found = FORMS.iter().filter_map(|form| form.captures(entry)).map(|parts| {
-        let part = |name| parts.name(name).map_or("", |part| part.as_str());
+    static WHAT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?s)^(?:(?<attachment>[1-9][0-9]*)_(?<file>.+)|(?:text|link)\.html)$")
+    });
+    let found = WHO.iter().filter_map(|form| {
+        let who = form.captures(entry)?;
+        let what = WHAT.captures(&entry[who[0].len()..])?;
+        let part = |name| who.name(name).or(what.name(name)).map_or("", |part| part.as_str());
         let (name, user, attachment) = (part("name"), part("user"), part("attachment"));
-        Reading { name, late: !part("late").is_empty(), user, attachment, file: part("file") }
+        Some(Reading { name, late: !part("late").is_empty(), user, attachment, file: part("file") })
     });
     let mut found: Vec<_> = found.collect();
     if let [first, second, ..] = found[..] {
@@ -101,7 +103,8 @@ fn is_coincidence(files: &[(Reading, &Item)]) -> bool {
 }
 
 fn submission(user: &str, files: &[(Reading, &Item)], expected_files: &[&str]) -> Submission {
-    static GLUED_ON: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(\.\w+?)-?{UUID}$")));
+    static GLUED_ON: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(\.\w+?)-?[0-9a-f]{8}-[0-9a-f-]{27}$"));
     let readings = || files.iter().map(|(reading, _)| reading);
     let uploads = files.iter().filter(|(reading, _)| !reading.attachment.is_empty());
     let batch = Batch {
@@ -135,6 +138,6 @@ fn submission(user: &str, files: &[(Reading, &Item)], expected_files: &[&str]) -
 /// Canvas calls a second upload of `castle.h` `castle-1.h`, and a ninth `castle-<uuid>.h`.
 pub fn without_number(file: &str) -> String {
     static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(&format!(r"(?:-{UUID}|-[0-9]+)+(\.[^.]*)?$")));
+        LazyLock::new(|| pattern(r"(?:-[0-9a-f]{8}-[0-9a-f-]{27}|-[0-9]+)(\.[^.]*)?$"));
     NUMBER.replace(file, "$1").into_owned()
 }

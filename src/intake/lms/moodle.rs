@@ -7,9 +7,9 @@ use regex::Regex;
 
 use super::{Download, TYPED_IN, several_names};
 use crate::intake::item::Item;
-use crate::intake::names::pattern;
 use crate::intake::upload::Batch;
 use crate::intake::{HandedIn, Submission};
+use crate::text::pattern;
 
 struct Part<'a> {
     name: &'a str,

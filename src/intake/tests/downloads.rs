@@ -134,6 +134,22 @@ fn blackboard_keeps_every_attempt_with_the_earlier_files_that_it_does_not_replac
 }
 
 #[test]
+fn a_later_version_under_another_name_replaces_the_earlier_but_a_part_does_not() {
+    let kept = |older: &str, newer: &str| {
+        let folder = Folder::of(&[
+            ("HW_ann_attempt_2025-02-20-10-00-00_hw.cpp", older.as_bytes()),
+            ("HW_ann_attempt_2025-02-20-11-00-00_hw(1).cpp", newer.as_bytes()),
+        ]);
+        last(&folder.class("").submissions[0]).files.contains_key("hw.cpp")
+    };
+    let game = "bool inside(int r) {} void step() {} void defense(string a, string b) // play\n{}";
+    assert!(!kept(game, &game.replace("inside", "within")));
+    assert!(!kept("void a() {} void b() {} int main() {}", "void c() {} int main() {}"));
+    assert!(kept(game, "bool inside(int r) {} void draw() { if (x) {} else if (y) {} }"));
+    assert!(kept(&format!("{game} int main() {{}}"), "int main() { defense(a, b); }"));
+}
+
+#[test]
 fn a_damaged_attempt_is_refused_and_spoils_no_other() {
     let folder = Folder::of(&[
         ("HW_ann_attempt_2025-02-20-10-00-00_castle.cpp", CODE),

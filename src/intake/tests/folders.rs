@@ -43,10 +43,20 @@ fn whatever_a_source_includes_is_kept_whole() {
         ("a.cpp", b"#include \"helpers\"\n"),
         ("helpers", b" # include \"data/table.txt\"\n"),
         ("data/table.txt", &table),
-        ("unused.def", b""),
+        ("a.obj", b""),
     ]);
     assert_eq!(paths(&upload), ["a.cpp", "data/table.txt", "helpers"]);
     assert_eq!(upload.files["data/table.txt"], table);
+}
+
+#[test]
+fn thousands_of_other_files_never_crowd_out_the_document() {
+    let folder = Folder::of(&[("a.cpp", CODE), ("z/design.pdf", b""), ("sketch.png", b"")]);
+    assert_eq!(paths(&folder.upload("")), ["a.cpp", "sketch.png", "z/design.pdf"]);
+    (0..2000).for_each(|number| folder.write(format!("{number}.txt"), b""));
+    let upload = folder.upload("");
+    assert_eq!(upload.files.len(), 101);
+    assert!(upload.files.contains_key("z/design.pdf"));
 }
 
 #[test]

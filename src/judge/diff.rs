@@ -47,10 +47,13 @@ impl Difference<'_> {
 }
 
 pub fn lines(output: &[u8], blank: BlankLines) -> impl Iterator<Item = Line<'_>> + Clone {
-    let numbered = output.split(|&byte| byte == b'\n').zip(1..);
-    numbered
-        .map(|(text, number)| Line { number, text })
-        .filter(move |line| blank == BlankLines::Compared || !line.text.trim_ascii().is_empty())
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', output).chain([output.len()]);
+    let all = ends.zip(1..).map(move |(end, number)| Line {
+        number,
+        text: &output[std::mem::replace(&mut start, end + 1)..end],
+    });
+    all.filter(move |line| blank == BlankLines::Compared || !line.text.trim_ascii().is_empty())
 }
 
 /// `same` is given an expected line, then an actual one. `None` means that the outputs agree.
@@ -58,7 +61,7 @@ pub fn first_difference<'a>(
     expected: &'a [u8],
     actual: &'a [u8],
     blank: BlankLines,
-    same: impl Fn(&[u8], &[u8]) -> bool,
+    mut same: impl FnMut(&'a [u8], &'a [u8]) -> bool,
 ) -> Option<Difference<'a>> {
     let (mut expected, mut actual) = (lines(expected, blank), lines(actual, blank));
     let mut before = [None; CONTEXT];
@@ -76,7 +79,7 @@ pub fn first_difference<'a>(
     };
     let old: Vec<_> = first_expected.into_iter().chain(expected).take(WINDOW).collect();
     let new: Vec<_> = first_actual.into_iter().chain(actual).take(WINDOW).collect();
-    let (removed, added) = first_change(&old, &new, &same);
+    let (removed, added) = first_change(&old, &new, &mut same);
 
     let mut shown: Vec<_> = before.into_iter().flatten().map(context).collect();
     shown.extend(changed(&old[..removed], &new[..added]));
@@ -89,9 +92,13 @@ pub fn first_difference<'a>(
 }
 
 /// How many lines of each side pass before the two agree again.
-fn first_change(old: &[Line], new: &[Line], same: impl Fn(&[u8], &[u8]) -> bool) -> (usize, usize) {
+fn first_change<'a>(
+    old: &[Line<'a>],
+    new: &[Line<'a>],
+    mut same: impl FnMut(&'a [u8], &'a [u8]) -> bool,
+) -> (usize, usize) {
     // `same` need not be an equivalence, so a line is known by the first expected one it matches.
-    let key = |line: &Line| old.iter().position(|known| same(known.text, line.text));
+    let mut key = |line: &Line<'a>| old.iter().position(|known| same(known.text, line.text));
     let old_keys: Vec<_> = old.iter().map(|line| key(line).unwrap_or(WINDOW)).collect();
     let new_keys: Vec<_> = new.iter().map(|line| key(line).unwrap_or(WINDOW + 1)).collect();
     let operations = capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys);

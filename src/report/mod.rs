@@ -1,13 +1,13 @@
 //! Shows results to people, one file for each format. Reports read nothing but the results.
 
-mod drawing;
+pub mod drawing;
 pub mod feedback;
 mod grades;
 mod outline;
 mod pages;
 mod summary;
 pub mod table;
-mod terminal;
+pub mod terminal;
 #[cfg(test)]
 mod tests;
 mod window;

@@ -1,0 +1,206 @@
+//! Decides whether an output passes: all that is accepted where the handout is silent stands here.
+
+use std::sync::LazyLock;
+
+use gridgrade_reference::castle::{Outcome, ROWS, STEP_LIMIT};
+use regex::bytes::Regex;
+
+use super::case::Expected;
+use super::reading::words::{numbers, same_but_spacing, squeezed};
+use crate::judge::diff::{self, BlankLines, Difference};
+use crate::pack::Compare;
+
+/// A frame's rows, with its step line, column numbers and status line.
+const FRAME_LINES: usize = ROWS + 3;
+
+/// Where `actual` first differs from what is expected, or `None` if it passes.
+pub fn mismatch<'a>(
+    expected: &'a Expected,
+    compare: Compare,
+    actual: &'a [u8],
+) -> Option<Difference<'a>> {
+    if actual == expected.text {
+        return None;
+    }
+    if compare == Compare::Exact {
+        return diff::first_difference(&expected.text, actual, BlankLines::Compared, <[u8]>::eq);
+    }
+    // Most lines repeat those of the frame before, and comparing bytes is far quicker.
+    let mut agreed: [(&[u8], &[u8]); FRAME_LINES] = Default::default();
+    let mut place = 0;
+    let same = |right: &'a [u8], given: &'a [u8]| {
+        place = (place + 1) % FRAME_LINES;
+        let agrees = agreed[place] == (right, given) || same_line(expected, right, given);
+        if agrees {
+            agreed[place] = (right, given);
+        }
+        agrees
+    };
+    diff::first_difference(&expected.text, actual, BlankLines::Ignored, same).filter(|difference| {
+        !names_errors_that_apply(expected, actual)
+            && !draws_a_step_early(expected, actual, difference)
+    })
+}
+
+fn same_line(expected: &Expected, right: &[u8], given: &[u8]) -> bool {
+    match expected.reading.outcome {
+        Some(Outcome::Draw(health)) if states_draw(right, health) => states_draw(given, health),
+        _ => same_but_spacing(right, given),
+    }
+}
+
+/// Whether a line starts with the word Draw and, labels aside, holds just these healths in order.
+pub fn states_draw(line: &[u8], health: [i32; 2]) -> bool {
+    static DRAW: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?-u)^\s*(?i:draw)([^a-z]|$)").ok());
+    // A label's digit stands alone, unless the line has no spacing at all.
+    static LABELS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        let name = r"castle|player|side|team|army|tower";
+        [
+            format!(r"(?i-u)(({name})[\s#_-]*|health|hp|\b[chp])[12](?<next>\D|$)"),
+            format!(r"(?i-u)(({name})[\s#_-]*|c)[12]"),
+            format!(r"(?i-u)({name}|health|hp)[\s#_-]*[12](?<next>\D|$)"),
+        ]
+        .iter()
+        .filter_map(|pattern| Regex::new(pattern).ok())
+        .collect()
+    });
+    let holds_healths = |line: &[u8]| {
+        let run_together = format!("{}{}", health[0], health[1]).into_bytes();
+        let found = numbers(line);
+        found == health.map(i64::from)
+            || found.len() == 1 && squeezed(line).filter(u8::is_ascii_digit).eq(run_together)
+    };
+    matches!(line.trim_ascii_start().first(), Some(b'D' | b'd'))
+        && DRAW.as_ref().is_some_and(|draw| draw.is_match(line))
+        && (holds_healths(line)
+            || LABELS.iter().any(|label| holds_healths(&label.replace_all(line, b"x$next"))))
+}
+
+/// Whether the output is one or more of the errors, each no more often than it applies.
+fn names_errors_that_apply(expected: &Expected, actual: &[u8]) -> bool {
+    let mut left = expected.load_errors.clone();
+    let each_applies = diff::lines(actual, BlankLines::Ignored).all(|line| {
+        let found = left.iter().position(|error| same_but_spacing(error.as_bytes(), line.text));
+        found.map(|index| left.remove(index)).is_some()
+    });
+    each_applies && left.len() < expected.load_errors.len()
+}
+
+/// Whether the only difference is a draw in place of step 1000.
+fn draws_a_step_early(expected: &Expected, actual: &[u8], difference: &Difference) -> bool {
+    let (Some(right), Some(given), [.., before, last]) =
+        (difference.expected, difference.actual, &expected.reading.frames[..])
+    else {
+        return false;
+    };
+    last.step == Some(STEP_LIMIT)
+        && same_but_spacing(right.text, format!("Step: {STEP_LIMIT}").as_bytes())
+        && states_draw(given.text, before.health)
+        && diff::lines(actual, BlankLines::Ignored).last() == Some(given)
+}
+
+#[cfg(test)]
+mod tests {
+    use gridgrade_reference::castle::LoadError;
+
+    use super::super::case::Case;
+    use super::super::testing::{SAMPLE, board};
+    use super::*;
+
+    fn passes(items: &str, compare: Compare, edit: impl Fn(&str) -> String) -> bool {
+        let case = Case::by_rules(board(items), compare);
+        let actual = edit(str::from_utf8(&case.expected().text).unwrap());
+        mismatch(case.expected(), compare, actual.as_bytes()).is_none()
+    }
+
+    #[test]
+    fn any_spacing_passes_unless_the_comparison_is_exact() {
+        let edits: [fn(&str) -> String; 5] = [
+            |text| text.replace(' ', ""),
+            |text| text.replace(' ', "\t "),
+            |text| text.replace('\n', " \r\n\r\n"),
+            |text| text.trim_end().to_owned(),
+            |text| format!("\n{text}"),
+        ];
+        for edit in edits {
+            assert!(passes(SAMPLE, Compare::Words, edit));
+            assert!(!passes(SAMPLE, Compare::Exact, edit));
+        }
+        assert!(passes(SAMPLE, Compare::Exact, str::to_owned));
+    }
+
+    #[test]
+    fn any_other_change_fails() {
+        for (old, new) in [
+            ("It's", "Its"),
+            ("was: 30\n", "was: 30\n\0"),
+            ("was: 30\n", "was: 30\nDraw 0 30\n"),
+            ("Castle 2 won. It's health was: 30\n", ""),
+            ("\nStep: 55", " Step: 55"),
+            ("Step: 31", "Step: 13"),
+            ("~~  -", "**  -"),
+        ] {
+            assert!(!passes(SAMPLE, Compare::Words, |text| text.replace(old, new)), "{new:?}");
+        }
+        let one_late_cell = |text: &str| {
+            let (start, end) = text.rsplit_once("19  -").unwrap();
+            format!("{start}19 **{end}")
+        };
+        assert!(!passes(SAMPLE, Compare::Words, one_late_cell));
+        assert!(!passes(SAMPLE, Compare::Words, |_| String::new()));
+    }
+
+    #[test]
+    fn a_draw_line_is_free_but_for_its_first_word_and_its_healths() {
+        for line in [
+            "Draw 12 40",
+            "Draw1240",
+            "  DRAW - 12-40.\r",
+            "Draw! Castle 1: 12, Castle 2: 40",
+            "Draw. Castle 1's health was 12 and castle #2's health was 40",
+            "DrawCastle112Castle240",
+            "Draw: C1H 12 C2H 40",
+            "Draw health1=12 health2=40",
+            "Draw, health 1: 12, health 2: 40",
+        ] {
+            assert!(states_draw(line.as_bytes(), [12, 40]), "{line}");
+        }
+        assert!(states_draw(b"Draw! Castle 1 health 2, Castle 2 health 1", [2, 1]));
+        assert!(states_draw(b"Draw 00", [0, 0]) && !states_draw(b"Draw 0", [0, 0]));
+        for line in [
+            "Draw",
+            "Draw 40 12",
+            "Draw 1 240",
+            "Draw -12 40",
+            "Draw 12 40 1000",
+            "Drawn 12 40",
+            "A draw 12 40",
+        ] {
+            assert!(!states_draw(line.as_bytes(), [12, 40]), "{line}");
+        }
+    }
+
+    #[test]
+    fn one_or_more_of_the_load_errors_that_apply_pass() {
+        let [missing, covered, off] = LoadError::LINES;
+        let accepted = |lines: &[&str]| {
+            passes("C1 20 0 C1H 1 C2H 1 NumSoldiers 1", Compare::Words, |_| lines.join("\n"))
+        };
+        assert!(accepted(&[off]) && accepted(&[missing]) && accepted(&[missing, off]));
+        assert!(!accepted(&[]) && !accepted(&[off, covered]) && !accepted(&[off, off]));
+    }
+
+    #[test]
+    fn a_draw_after_step_999_passes_with_that_steps_healths() {
+        let siege = "C1 9 5 C2 9 10 C1H 2000 C2H 1500 NumSoldiers 1";
+        let stop = |before: &'static str, last: &'static str| {
+            move |text: &str| format!("{}{last}", text.split(before).next().unwrap())
+        };
+        assert!(passes(siege, Compare::Words, stop("Step: 1000", "Draw! 1005 504")));
+        assert!(!passes(siege, Compare::Exact, stop("Step: 1000", "Draw 1005 504\n")));
+        assert!(!passes(siege, Compare::Words, stop("Step: 1000", "Draw 1004 503")));
+        assert!(!passes(siege, Compare::Words, stop("Step: 1000", "Draw 1005 504\nmore")));
+        assert!(!passes(siege, Compare::Words, stop("Step: 999", "Draw 1006 505")));
+    }
+}

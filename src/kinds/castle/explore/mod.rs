@@ -1,0 +1,11 @@
+//! Makes new boards, hunts for one that a program fails, shrinks it, and audits a pack's boards.
+
+pub mod audit;
+mod dice;
+pub mod generate;
+mod hunt;
+pub mod saving;
+mod shrink;
+pub mod situations;
+
+pub use hunt::{Arena, Budget, Tried};

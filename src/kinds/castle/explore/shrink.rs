@@ -1,0 +1,151 @@
+//! Makes a board smaller for as long as it keeps some property.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use gridgrade_reference::castle::{Board, Cell, Item, Position, Side};
+
+use crate::kinds::castle::case::Course;
+
+/// A smaller board may play for longer, but not for longer than this or than it did.
+const SHORT_GAME: usize = 60;
+
+/// Lists boards that are each smaller than the given one, the boldest first.
+type Pass<'a> = &'a dyn Fn(&Board) -> Vec<Board>;
+
+/// Greedily takes each smaller board that `keeps` accepts. None that it is shown is disputable.
+pub fn shrink(start: &Board, keeps: impl FnMut(&Board) -> Result<bool>) -> Result<Board> {
+    let mut search =
+        Search { board: start.clone(), course: Course::of(start), tried: HashSet::new(), keeps };
+    loop {
+        let before = search.board.clone();
+        search.exhaust(&less_health)?;
+        let mut size = obstacles(&search.board).count();
+        while size > 0 {
+            search.exhaust(&|board| fewer_items(board, size))?;
+            size = if size == 1 { 0 } else { size.div_ceil(2) };
+        }
+        search.exhaust(&fewer_soldiers)?;
+        search.exhaust(&nearer_castles)?;
+        if search.board == before {
+            return Ok(before);
+        }
+    }
+}
+
+struct Search<Keeps> {
+    board: Board,
+    course: Course,
+    tried: HashSet<String>,
+    keeps: Keeps,
+}
+
+impl<Keeps: FnMut(&Board) -> Result<bool>> Search<Keeps> {
+    /// After a success the pass goes on from the same place, as earlier candidates seldom revive.
+    fn exhaust(&mut self, pass: Pass) -> Result<()> {
+        let (mut candidates, mut place) = (pass(&self.board), 0);
+        while let Some(candidate) = candidates.get(place) {
+            if self.adopts(candidate)? {
+                candidates = pass(&self.board);
+            } else {
+                place += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn adopts(&mut self, candidate: &Board) -> Result<bool> {
+        if !self.tried.insert(candidate.to_string()) {
+            return Ok(false);
+        }
+        let course = Course::of(candidate);
+        let adopted = course.dispute.is_none()
+            && course.loads == self.course.loads
+            && course.steps <= self.course.steps.max(SHORT_GAME)
+            && (self.keeps)(candidate)?;
+        if adopted {
+            (self.board, self.course) = (candidate.clone(), course);
+        }
+        Ok(adopted)
+    }
+}
+
+pub fn obstacles(board: &Board) -> impl Iterator<Item = &Item> {
+    board.items.iter().filter(|item| is_obstacle(item))
+}
+
+fn is_obstacle(item: &Item) -> bool {
+    matches!(item.cell, Cell::Rock | Cell::Water)
+}
+
+/// Without each run of `size` obstacles.
+fn fewer_items(board: &Board, size: usize) -> Vec<Board> {
+    let without = |first: usize| {
+        let mut numbers = 0..;
+        let mut smaller = board.clone();
+        smaller.items.retain(|item| {
+            !is_obstacle(item)
+                || numbers.next().is_some_and(|number| !(first..first + size).contains(&number))
+        });
+        smaller
+    };
+    (0..obstacles(board).count()).step_by(size).map(without).collect()
+}
+
+fn fewer_soldiers(board: &Board) -> Vec<Board> {
+    (1..board.army_limit).map(|army_limit| Board { army_limit, ..board.clone() }).collect()
+}
+
+fn less_health(board: &Board) -> Vec<Board> {
+    let [first, second] = board.health;
+    let both = [1, 2, 5].map(|most| [first.min(most), second.min(most)]);
+    let spare = first.min(second) / 2;
+    let others = [
+        [first - spare, second - spare],
+        [1, second],
+        [first, 1],
+        [first / 2, second],
+        [first, second / 2],
+    ];
+    let healths = both
+        .into_iter()
+        .chain(others)
+        .filter(|health| *health != board.health && !health.contains(&0));
+    healths.map(|health| Board { health, ..board.clone() }).collect()
+}
+
+/// Moves one castle toward the other: with the obstacles, or alone.
+fn nearer_castles(board: &Board) -> Vec<Board> {
+    let place =
+        |side| board.items.iter().find(|item| item.cell == Cell::Castle(side)).map(|item| item.at);
+    let [Some(one), Some(two)] = Side::BOTH.map(|side| place(side).filter(|at| at.is_on_grid()))
+    else {
+        return Vec::new();
+    };
+    let (rows, columns) = (two.row - one.row, two.column - one.column);
+    let mut nearer = Vec::new();
+    for stride in [16, 8, 4, 2, 1] {
+        let toward = |gap: i32| (gap.abs() >= stride).then(|| stride * gap.signum());
+        let shifts =
+            [(toward(rows), toward(columns)), (Some(0), toward(columns)), (toward(rows), Some(0))];
+        for (down, right) in shifts.into_iter().filter_map(|(down, right)| down.zip(right)) {
+            for (side, sign, carries) in [
+                (Side::One, 1, false),
+                (Side::Two, -1, false),
+                (Side::One, 1, true),
+                (Side::Two, -1, true),
+            ] {
+                let mut moved = board.clone();
+                for Item { cell, at } in &mut moved.items {
+                    let is_carried =
+                        carries && at.is_on_grid() && matches!(cell, Cell::Rock | Cell::Water);
+                    if *cell == Cell::Castle(side) || is_carried {
+                        *at = Position::new(at.row + sign * down, at.column + sign * right);
+                    }
+                }
+                nearer.push(moved);
+            }
+        }
+    }
+    nearer
+}

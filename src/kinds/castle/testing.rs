@@ -1,0 +1,39 @@
+//! What the unit tests share: boards, and programs that are played by the engine.
+
+use anyhow::Result;
+use gridgrade_reference::castle::{Board, Mistake, transcript};
+
+use super::Suite;
+use crate::judge::{Ending, Input, OutputFile, Run, Runner};
+use crate::pack::Pack;
+
+pub const SAMPLE: &str = include_str!("../../../cases/castle/sample.txt");
+
+pub fn board(text: &str) -> Board {
+    text.parse().unwrap()
+}
+
+pub fn shipped() -> Suite {
+    Suite::open(&Pack::open("castle").unwrap(), None).unwrap()
+}
+
+/// Each is named as it is displayed, such as `last-tie-wins (castle 2 only)`.
+pub fn mistakes(names: &[&str]) -> Vec<Mistake> {
+    let find = |name: &&str| Mistake::all().into_iter().find(|known| known.to_string() == *name);
+    names.iter().map(|name| find(name).unwrap_or_else(|| panic!("no {name}"))).collect()
+}
+
+/// A program that writes whatever its function makes of the board.
+pub struct Writes<F>(pub F);
+
+pub fn with_mistakes(mistakes: Vec<Mistake>) -> impl Runner {
+    Writes(move |board: &Board| transcript(board, &mistakes))
+}
+
+impl<F: Fn(&Board) -> String + Sync> Runner for Writes<F> {
+    fn run(&self, input: &Input) -> Result<Run> {
+        let output = self.0(&str::from_utf8(&input.files["board.txt"])?.parse()?);
+        let output_file = OutputFile::Written(output.into_bytes());
+        Ok(Run { ending: Ending::Exited(0), stdout: Vec::new(), stderr: Vec::new(), output_file })
+    }
+}

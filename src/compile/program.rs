@@ -85,7 +85,9 @@ impl Program {
             }
             // Leak detection needs ptrace, and a leak is no out-of-bounds access.
             Origin::Source => (self.role == Role::Sanitized).then(|| {
-                let megabytes = 2 * self.limits.memory_mb + 256;
+                // No more than the compiler gets, so that two limits bound all that a job holds.
+                let Limits { memory_mb, build_memory_mb, .. } = self.limits;
+                let megabytes = (2 * memory_mb + 256).min(build_memory_mb.max(memory_mb));
                 let memory =
                     format!("hard_rss_limit_mb={megabytes}:max_allocation_size_mb={megabytes}");
                 (

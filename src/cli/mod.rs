@@ -8,6 +8,7 @@ mod doctor;
 mod export;
 mod fuzz;
 mod grade;
+mod gradescope;
 mod init;
 mod options;
 mod play;
@@ -47,6 +48,7 @@ enum Command {
     Doctor(doctor::Args),
     Cache(cache::Args),
     Completions(completions::Args),
+    Autograder(gradescope::Args),
 }
 
 /// The exit status.
@@ -68,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(args),
         Command::Cache(args) => cache::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Autograder(args) => gradescope::run(args),
         Command::Play(game) => play::run(game),
         Command::Fuzz(args) => fuzz::run(args),
         Command::Audit(args) => audit::run(args),

@@ -171,6 +171,11 @@ impl Pack {
         Ok(Some(sources))
     }
 
+    /// Whether a path of `files` is the pack's own solution, or lies in it.
+    pub fn is_solution(&self, path: &str) -> bool {
+        self.solution_prefix().is_some_and(|solution| Path::new(path).starts_with(solution))
+    }
+
     fn solution_prefix(&self) -> Option<String> {
         let path = self.settings.solution.as_ref()?;
         Some(path.trim_start_matches("./").trim_end_matches('/').to_owned())
@@ -180,6 +185,11 @@ impl Pack {
     /// case. Give `T` `deny_unknown_fields`, and a misspelt key is an error that suggests the right one.
     pub fn section<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
         self.manifest.section(name)
+    }
+
+    /// All of `assignment.toml`, read as `section` reads a part.
+    pub fn all_sections<T: DeserializeOwned>(&self) -> Result<T> {
+        self.manifest.whole()
     }
 
     /// An error that names `assignment.toml` and the line of `key`, such as `late.zone`.

@@ -104,6 +104,10 @@ impl Rubric {
         rounded(self.markable().map(|(_, points)| points).sum())
     }
 
+    pub fn manual_points(&self) -> f64 {
+        self.manual.iter().map(|item| item.points).sum()
+    }
+
     /// Every check that a person can give points for, with the most that it can have.
     pub(super) fn markable(&self) -> impl Iterator<Item = (&str, f64)> {
         let manual = self.manual.iter().map(|item| (item.id.as_str(), item.points));

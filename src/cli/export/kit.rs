@@ -1,12 +1,59 @@
 //! `gridgrade export kit`.
 
-use anyhow::{Result, bail};
+use std::path::PathBuf;
 
-use crate::cli::Status;
+use anyhow::{Context, Result, ensure};
 
+use crate::cli::options::{MachineArgs, PackArgs};
+use crate::cli::{Status, print, warn};
+use crate::export::binary::Binary;
+use crate::export::kit;
+use crate::pipeline::{Grader, Options, Workshop};
+use crate::text;
+
+/// Write one archive with which students check their work, without hidden cases or a solution
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  gridgrade export kit castle --out castle-kit.zip")]
+pub struct Args {
+    #[command(flatten)]
+    pack: PackArgs,
+    /// The zip to write, or a tar.gz if it is named so
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// A gridgrade built for the students' system [default: this one, if it is static and for Linux]
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> Result<Status> {
-    bail!("this command is not written yet")
+pub fn run(args: Args) -> Result<Status> {
+    let pack = args.pack.open()?;
+    let binary = Binary::read(args.binary.as_deref())?;
+    match binary.ensure_static_linux() {
+        Err(_) if args.binary.is_some() => {
+            warn(
+                "The binary is not a static Linux one, so it runs only on systems like the one that built it.",
+            );
+        }
+        checked => checked?,
+    }
+    let options = Options { sanitize: false, ..MachineArgs::default().options() };
+    let workshop = Workshop::start(&pack, &options)?;
+    let judge = workshop.open_judge(&pack)?;
+    ensure!(
+        judge.checks().iter().any(|check| !check.hidden),
+        "every case of {} is hidden, so a kit would have nothing to check. Move one out of hidden/.",
+        pack.argument
+    );
+    let public = kit::public_pack(&pack, &*judge)?;
+    Grader::start(&public, &options)
+        .context("the kit's pack would not work, so no kit was written")?;
+    kit::write(&args.out, &public, binary)?;
+    print(format!(
+        "Wrote {}: gridgrade, README.txt, and a pack of {} with no hidden case and no solution.\n\
+         Students unpack it and run: ./gridgrade check {} THEIR-WORK\n",
+        text::printable(&*args.out.to_string_lossy()),
+        text::count(public.files.len(), "file"),
+        kit::PACK
+    ))?;
+    Ok(Status::Done)
 }

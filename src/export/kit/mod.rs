@@ -1,1 +1,72 @@
-//! `export kit`.
+//! A student kit: the binary, a how-to, and the part of a pack that students may see.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::Result;
+use toml::{Table, Value};
+
+use super::archive::Archive;
+use super::binary::Binary;
+use crate::files::{self, Files};
+use crate::judge::Judge;
+use crate::pack::{self, MANIFEST, Pack};
+
+/// The pack's folder in the kit, as the how-to names it.
+pub const PACK: &str = "pack";
+
+/// Takes only what belongs to a public case. Whatever else lies in an instructor's folder, such
+/// as notes or an old copy of the solution, stays behind.
+pub fn public_pack(pack: &Pack, judge: &dyn Judge) -> Result<Pack> {
+    let checks = judge.checks();
+    let stems = |hidden: bool| -> BTreeSet<_> {
+        let checks = checks.iter().filter(|check| check.hidden == hidden);
+        checks.filter_map(|check| check.id.strip_prefix("case/")).map(str::to_lowercase).collect()
+    };
+    let (public, hidden) = (stems(false), stems(true));
+    let belongs = |path: &str| {
+        let inside = path.strip_prefix("cases/").unwrap_or(path).to_lowercase();
+        let name = inside.split('/').next().unwrap_or(&inside);
+        name.rsplit_once('.').is_some_and(|(stem, _)| public.contains(stem))
+    };
+    let is_secret = |path: &str| {
+        pack::is_hidden(path)
+            || pack.is_solution(path)
+            || files::is_cpp(path)
+            || files::is_header(path)
+    };
+    let mut kept: Files = pack.files.clone();
+    kept.retain(|path, _| belongs(path) && !is_secret(path));
+    kept.extend(judge.expected_files());
+    kept.insert(MANIFEST.to_owned(), manifest(pack, &public, &hidden)?.into_bytes());
+    Pack::from_files(PACK, kept)
+}
+
+/// Written afresh, which also drops the instructor's comments.
+fn manifest(pack: &Pack, public: &BTreeSet<String>, hidden: &BTreeSet<String>) -> Result<String> {
+    let mut settings: Table = pack.all_sections()?;
+    settings.remove("solution");
+    if let Some(Value::Table(points)) = settings.get_mut("points") {
+        points.retain(|id, _| !id.strip_prefix("case/").is_some_and(|stem| hidden.contains(stem)));
+        // The group's points were those of the hidden cases alone.
+        if public.iter().all(|stem| points.contains_key(&format!("case/{stem}"))) {
+            points.remove("case");
+        }
+    }
+    Ok(toml::to_string(&settings)?)
+}
+
+/// A tar.gz where `out` is named so, and otherwise a zip.
+pub fn write(out: &Path, public: &Pack, binary: Binary) -> Result<()> {
+    let folder = format!("{}-kit", files::safe_name(&public.name.to_lowercase()));
+    let mut kit = Archive::default();
+    kit.add(&format!("{folder}/README.txt"), include_str!("README.txt"));
+    kit.add_program(&format!("{folder}/gridgrade"), binary.content);
+    kit.add_folder(&format!("{folder}/{PACK}"), public.files.clone());
+    let name = out.to_string_lossy().to_lowercase();
+    if name.ends_with(".tar.gz") || name.ends_with(".tgz") {
+        kit.write_tar_gz(out)
+    } else {
+        kit.write_zip(out)
+    }
+}

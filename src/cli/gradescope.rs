@@ -1,0 +1,109 @@
+//! `gridgrade autograder`, which a Gradescope bundle runs for each submission.
+//!
+//! Students read the results file. What is printed here is for the staff, and may name hidden cases.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::{Status, print, warn};
+use crate::export::gradescope::{Container, Results, Root};
+use crate::intake::{self, HandedIn};
+use crate::judge::safety;
+use crate::pipeline::{Confine, Grader, Options};
+use crate::results::{Check, Graded, Verdict};
+use crate::score::Marks;
+use crate::{kinds, text};
+
+/// Grade the one submission in a Gradescope container
+#[derive(clap::Args)]
+#[command(hide = true, after_help = "Example:\n  gridgrade autograder /autograder")]
+pub struct Args {
+    /// The folder that holds source/, submission/ and results/
+    #[arg(default_value = "/autograder")]
+    root: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let root = Root::at(&args.root)?;
+    root.write(&Results::fault())?;
+    root.close()?;
+    let container = root.container()?;
+
+    // If time runs out, this process ends, and the sandbox then stops whatever is still running.
+    let (sender, receiver) = mpsc::channel();
+    let inside = root.clone();
+    thread::Builder::new()
+        .stack_size(8 << 20)
+        .spawn(move || sender.send(grade(&inside, container)))?;
+    let graded = match receiver.recv_timeout(container.deadline()) {
+        Ok(graded) => graded?,
+        Err(RecvTimeoutError::Timeout) => {
+            root.write(&Results::not_graded(
+                "Grading ran out of time, perhaps because the program is very slow.",
+            ))?;
+            return Err(anyhow!(
+                "grading ran out of time. Raise Gradescope's timeout, and export again with --minutes."
+            ));
+        }
+        Err(RecvTimeoutError::Disconnected) => {
+            return Err(anyhow!("a bug in gridgrade stopped the grading"));
+        }
+    };
+    root.write(&Results::of(&graded, &root.metadata()))?;
+    print(for_staff(&graded))?;
+    Ok(if graded.score.is_some() { Status::Done } else { Status::Fault })
+}
+
+fn grade(root: &Root, container: Container) -> Result<Graded> {
+    let mut pack = root.pack()?;
+    container.cap(&mut pack.settings.limits);
+    let options = Options {
+        jobs: 1,
+        confine: Confine::IfPossible,
+        cache: false,
+        sanitize: true,
+        shrink: true,
+    };
+    let mut grader = Grader::start(&pack, &options)?;
+    grader.warnings().iter().for_each(|warning| warn(warning));
+
+    let metadata = root.metadata();
+    if let Some(due) = metadata.due {
+        grader.rubric.fall_back_to_due(due);
+    }
+    let mut submission =
+        intake::read_submission(&root.submission(), kinds::of(&pack)?.recipe.expected_files)?;
+    match metadata.created_at {
+        Some(time) => submission
+            .attempts
+            .iter_mut()
+            .for_each(|attempt| attempt.handed_in = HandedIn::At(time)),
+        None => {
+            warn("submission_metadata.json gives no `created_at`, so no late penalty can apply.")
+        }
+    }
+    let mut results = grader.grade(&[submission], &Marks::default(), || ());
+    let mut graded = results.submissions.pop().context("nothing was graded")?;
+    // Gradescope's maximum is fixed, so a check that cannot run here must not go missing in silence.
+    if pack.settings.sanitize && !graded.checks.iter().any(|check| check.id == safety::CHECK) {
+        graded.notes.push(format!(
+            "{} could not run here, which is not your fault. Ask your instructor about its points.",
+            safety::CHECK
+        ));
+    }
+    Ok(graded)
+}
+
+fn for_staff(graded: &Graded) -> String {
+    let is_unseen = |check: &&Check| {
+        check.verdict == Verdict::GraderError || check.hidden && check.verdict != Verdict::Pass
+    };
+    let unseen = graded.checks.iter().filter(is_unseen);
+    let unseen = unseen
+        .map(|check| format!("{} ({}): {}", check.id, check.verdict.in_words(), check.message));
+    let lines = graded.attention.iter().cloned().chain(unseen);
+    lines.map(|line| text::printable(line) + "\n").collect()
+}

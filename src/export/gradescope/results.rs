@@ -1,0 +1,196 @@
+//! Gradescope's own `results.json`, which students read.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Metadata;
+use crate::evidence::Evidence;
+use crate::report::{self, feedback};
+use crate::results::{Check, Graded, Verdict, group_of};
+use crate::text;
+
+/// Top-level output would otherwise be read as HTML.
+const TEXT: &str = "text";
+const MOST_CASES: usize = 300;
+/// Failed cases mostly show one mistake again, so only the first few get a diff.
+const CASES_WITH_EVIDENCE: usize = 3;
+const LONGEST_MESSAGE: usize = 1000;
+const LONGEST_OUTPUT: usize = 12_000;
+
+#[derive(Serialize)]
+pub struct Results {
+    /// Overrides the sum of the tests, and so carries the late penalty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    output: String,
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    visibility: &'static str,
+    stdout_visibility: &'static str,
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
+    #[serde(flatten)]
+    points: Option<Points>,
+    output: String,
+    visibility: &'static str,
+}
+
+#[derive(Serialize)]
+struct Points {
+    score: f64,
+    max_score: f64,
+}
+
+impl Results {
+    fn new(score: Option<f64>, output: &str, tests: Vec<Test>) -> Self {
+        Self {
+            score,
+            output: text::clip(output, LONGEST_OUTPUT),
+            output_format: TEXT,
+            test_output_format: TEXT,
+            test_name_format: TEXT,
+            visibility: "visible",
+            stdout_visibility: "hidden",
+            tests,
+        }
+    }
+
+    /// Holds no score at all: a fault of the grader is never a zero.
+    pub fn not_graded(cause: &str) -> Self {
+        let output = format!(
+            "{cause} Your work has no score yet, which is not a zero. Tell your instructor, who can \
+             run the grader again or mark it by hand."
+        );
+        let test = Test {
+            name: "Not graded".to_owned(),
+            status: Some("failed"),
+            points: None,
+            output: output.clone(),
+            visibility: "visible",
+        };
+        Self::new(None, &output, vec![test])
+    }
+
+    pub fn fault() -> Self {
+        Self::not_graded("The grader had a fault, which is not yours.")
+    }
+
+    pub fn of(graded: &Graded, metadata: &Metadata) -> Self {
+        let Some(score) = graded.score else { return Self::fault() };
+        let mut graded = graded.clone();
+        report::conceal_hidden(&mut graded);
+        let (mut cases, mut failed_cases, mut hidden) = (0, 0, 0);
+        let mut tests = Vec::new();
+        for check in &graded.checks {
+            let is_case = group_of(&check.id) == "case";
+            cases += usize::from(is_case);
+            failed_cases += usize::from(is_case && check.verdict.is_failure());
+            hidden += usize::from(check.hidden);
+            if !is_case || cases <= MOST_CASES {
+                let name =
+                    if check.hidden { format!("hidden case {hidden}") } else { check.id.clone() };
+                tests.push(Test::of(check, &name, !is_case || failed_cases <= CASES_WITH_EVIDENCE));
+            }
+        }
+        let mut paragraphs = overview(&graded, score, metadata);
+        if cases > MOST_CASES {
+            paragraphs
+                .push(format!("Only the first {MOST_CASES} cases are listed, but all count."));
+        }
+        Self::new(Some(score), &paragraphs.join("\n\n"), tests)
+    }
+
+    pub fn to_json(&self) -> Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
+    }
+}
+
+impl Test {
+    fn of(check: &Check, name: &str, with_evidence: bool) -> Self {
+        let evidence: &[Evidence] = if with_evidence { &check.evidence } else { &[] };
+        let output = format!(
+            "{}\n\n{}",
+            text::clip(&check.message, LONGEST_MESSAGE),
+            feedback::evidence(evidence, false)
+        );
+        let name = text::clip(&text::printable(name), 100);
+        // Gradescope shows a test with less than full points as failed, so an open one has none.
+        let (name, status) = match check.verdict {
+            Verdict::Pass => (name, Some("passed")),
+            Verdict::Pending | Verdict::GraderError => {
+                (format!("{name} (waiting for a person)"), None)
+            }
+            Verdict::Wrong => (name, Some("failed")),
+            verdict => (format!("{name} ({})", verdict.in_words()), Some("failed")),
+        };
+        let points = Points { score: shown(check.points), max_score: shown(check.max_points) };
+        Self {
+            name,
+            status,
+            points: status.map(|_| points),
+            output: text::clip(output.trim(), LONGEST_OUTPUT),
+            visibility: if check.hidden { "hidden" } else { "visible" },
+        }
+    }
+}
+
+fn shown(points: f64) -> f64 {
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
+/// With hidden cases Gradescope withholds the total, so no sum is given away here either.
+fn overview(graded: &Graded, score: f64, metadata: &Metadata) -> Vec<String> {
+    let mut paragraphs = Vec::new();
+    paragraphs.extend(listed("What to look at", &graded.hints));
+    paragraphs.extend(listed("Notes", &graded.notes));
+    let has_hidden = graded.checks.iter().any(|check| check.hidden);
+    let terms = graded.arithmetic.iter().filter_map(|term| {
+        let (label, points) = (&term.label, text::points(term.points));
+        let sum = match term.max_points {
+            Some(_) if has_hidden => return None,
+            None if has_hidden => return Some(format!("{label}: {}", term.working)),
+            Some(most) => format!("{label}: {points} / {}", text::points(most)),
+            None => format!("{label}: {points}"),
+        };
+        Some(if term.working.is_empty() { sum } else { format!("{sum} ({})", term.working) })
+    });
+    let heading = match has_hidden {
+        true => "Score".to_owned(),
+        false => format!("Score: {} / {}", text::points(score), text::points(graded.max_score)),
+    };
+    let withheld =
+        has_hidden.then(|| "Hidden cases count too, so no total is shown yet.".to_owned());
+    paragraphs.extend(listed(&heading, &terms.chain(withheld).collect::<Vec<_>>()));
+
+    let waiting = graded.checks.iter().filter(|check| check.verdict == Verdict::Pending);
+    let points: f64 = waiting.map(|check| check.max_points).sum();
+    if points > 0.0 {
+        paragraphs.push(format!(
+            "A person has still to mark {} of the points. They are not in the score yet, and not lost.",
+            text::points(points)
+        ));
+    }
+    if graded.late && metadata.best_earlier_score.is_some_and(|earlier| earlier > score) {
+        paragraphs.push(
+            "An earlier submission scored more than this late one. To have it count, make it the \
+             active one under Submission History, or ask your instructor to."
+                .to_owned(),
+        );
+    }
+    paragraphs
+}
+
+fn listed(heading: &str, items: &[String]) -> Option<String> {
+    const MOST_ITEMS: usize = 20;
+    let shown =
+        |item: &String| format!("\n- {}", text::clip(&text::printable(item), LONGEST_MESSAGE));
+    let lines: String = items.iter().take(MOST_ITEMS).map(shown).collect();
+    (!items.is_empty()).then(|| format!("{heading}{lines}"))
+}

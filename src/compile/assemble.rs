@@ -84,7 +84,7 @@ struct Object<'a> {
     source: &'a str,
     content: Vec<u8>,
     symbols: Symbols,
-    warnings: String,
+    warnings: Vec<String>,
 }
 
 /// An executable, and what it was made of.
@@ -135,7 +135,7 @@ impl<'a> Attempt<'a> {
                     source: DRIVER_SOURCE,
                     content: compiled.clone(),
                     symbols,
-                    warnings: String::new(),
+                    warnings: Vec::new(),
                 },
             ]));
         }
@@ -246,10 +246,10 @@ impl<'a> Attempt<'a> {
                 self.why_left_out(path, first_failed)
             ))
         }));
-        let warnings: String = objects.iter().map(|object| object.warnings.as_str()).collect();
+        notes.extend(objects.iter().flat_map(|object| object.warnings.clone()));
         let choice =
             Some(Choice { root: self.root.to_owned(), standard: self.standard.to_owned() });
-        Report { files, notes, warnings: text::excerpt(warnings.as_bytes(), 12), choice }
+        Report { files, notes, choice }
     }
 
     fn why_left_out(&self, path: &str, first_failed: Option<&str>) -> String {

@@ -3,12 +3,14 @@
 use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::Failure;
 use crate::results::Verdict;
 use crate::sandbox::{Ending, RunLimits};
 use crate::text::{self, pattern};
+
+const MOST_WARNINGS: usize = 3;
 
 /// `file:line:column: kind: text`, in a file of the student's, whose paths are relative.
 static DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| {
@@ -72,25 +74,19 @@ fn headline(said: &str) -> String {
         .lines()
         .filter_map(|line| DIAGNOSTIC.captures(line))
         .find(|found| &found[3] != "warning");
-    let shown = |text: &str| text::clip(&text::printable(text), 160);
     if let Some(found) = error {
-        return format!(
-            "The program does not compile. The first error is in {}, line {}: {}",
-            shown(&found[1]),
-            &found[2],
-            shown(&found[4])
-        );
+        return format!("The program does not compile. The first error is in {}", located(&found));
     }
     match LINKER.captures(said) {
         Some(found) if found[1].starts_with("undefined") => format!(
             "The program does not link: `{}` is used but never defined. Check that its definition has the same name \
              and parameters as its declaration, and that its file was handed in.",
-            shown(&plain_names(&found[2]))
+            shown(&found[2])
         ),
         Some(found) => format!(
             "The program does not link: `{}` is defined more than once. Look for a definition in a header that \
              several files include.",
-            shown(&plain_names(&found[2]))
+            shown(&found[2])
         ),
         None => "The program does not build. Start with the compiler's first message.".to_owned(),
     }
@@ -116,13 +112,23 @@ fn first_errors(said: &str) -> String {
     text::excerpt(lines[first - context..].join("\n").as_bytes(), 16)
 }
 
-/// The warnings in the student's own files, each with the lines that quote its code.
-pub fn warnings(said: &[u8]) -> String {
+/// The warnings about the student's own files, as notes.
+pub fn warnings(said: &[u8]) -> Vec<String> {
     let said = String::from_utf8_lossy(said);
-    let mut in_warning = false;
-    let is_kept = |line: &&str| {
-        in_warning = DIAGNOSTIC.is_match(line) || in_warning && line.starts_with(' ');
-        in_warning
+    let note = |found: Captures| {
+        format!("The compiler warns about {}. A warning costs no points.", located(&found))
     };
-    said.lines().filter(is_kept).map(|line| format!("{line}\n")).collect()
+    said.lines()
+        .filter_map(|line| DIAGNOSTIC.captures(line))
+        .take(MOST_WARNINGS)
+        .map(note)
+        .collect()
+}
+
+fn located(diagnostic: &Captures) -> String {
+    format!("{}, line {}: {}", shown(&diagnostic[1]), &diagnostic[2], shown(&diagnostic[4]))
+}
+
+fn shown(text: &str) -> String {
+    text::clip(&text::printable(plain_names(text)), 160)
 }

@@ -49,8 +49,6 @@ pub struct Report {
     /// The student's files that make up the program, headers included.
     pub files: Vec<String>,
     pub notes: Vec<String>,
-    /// The compiler's warnings about the student's own files.
-    pub warnings: String,
     choice: Option<Choice>,
 }
 

@@ -173,7 +173,7 @@ impl Grader {
             Ok(program) => self.run(program, &upload.files, &report)?,
             Err(_) => self.not_run(),
         };
-        judgement.findings.insert(0, build_finding(program.as_ref().err(), &report));
+        judgement.findings.insert(0, build_finding(program.err()));
         judgement.findings.extend(self.rules.check(&upload.files, &report.files));
         judgement.notes.splice(0..0, upload.notes.into_iter().chain(report.notes));
         Ok(judgement)
@@ -235,18 +235,9 @@ impl Grader {
     }
 }
 
-fn build_finding(failure: Option<&Failure>, report: &Report) -> Finding {
-    let (finding, title, said) = match failure {
-        Some(failure) => (
-            Finding::new(BUILD, failure.verdict, &failure.message),
-            "The compiler's first messages",
-            &failure.details,
-        ),
-        None => {
-            (Finding::pass(BUILD), "The compiler's warnings, which cost nothing", &report.warnings)
-        }
-    };
-    finding.with_evidence(
-        (!said.is_empty()).then(|| Evidence::Text { title: title.to_owned(), text: said.clone() }),
-    )
+fn build_finding(failure: Option<Failure>) -> Finding {
+    let Some(Failure { verdict, message, details }) = failure else { return Finding::pass(BUILD) };
+    let title = "The compiler's first messages".to_owned();
+    Finding::new(BUILD, verdict, message)
+        .with_evidence((!details.is_empty()).then_some(Evidence::Text { title, text: details }))
 }

@@ -105,7 +105,7 @@ fn each_escape_is_denied_and_succeeds_without_the_sandbox() {
     for (id, _) in &escapes {
         assert_check(&unconfined, id, "case/game-1", "wrong", "");
     }
-    assert_check(&unconfined, "includes", "build", "wrong", "the-secret-text");
+    assert_holds(&unconfined, "the-secret-text");
     assert_eq!(unconfined["isolation"]["landlock"], json!(false));
 }
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use super::{DEFENSE, assert_check, desk_with_boards, grade_quickly};
-use crate::support::{Desk, Outcome, assert_holds, check_of, failures, student};
+use crate::support::{Desk, Outcome, assert_holds, failures, student};
 
 const MAIN: &str = "int main(int, char** argv) { defense(argv[1], argv[2]); }\n";
 
@@ -116,11 +116,10 @@ fn what_built_on_the_students_computer_builds_here() {
     assert_full_marks(&results, "letter-case", "the file is Castle.h");
     assert_full_marks(&results, "folders", "the file is include/castle.h");
     assert_full_marks(&results, "taken-name", "built as gnu++98");
-    for id in ["odd-name", "bom-crlf", "utf-16", "latin-1", "no-return"] {
+    for id in ["odd-name", "bom-crlf", "utf-16", "latin-1"] {
         assert_full_marks(&results, id, "[]");
     }
-    assert_holds(&check_of(student(&results, "no-return"), "build")["evidence"], "-Wreturn-type");
-    assert_holds(desk.read("out/students/no-return.txt"), "-Wreturn-type");
+    assert_full_marks(&results, "no-return", "The compiler warns about castle.cpp, line 10");
 }
 
 #[test]
@@ -159,7 +158,7 @@ fn a_failed_build_says_why_under_the_students_own_file_names() {
     for (id, words) in [
         ("typo", "castle.cpp, line 16"),
         ("undefined", "`attack(int&)` is used but never defined"),
-        ("misnamed", "No file defines the function `defense`"),
+        ("misnamed", "`defense(std::string, std::string)` is used but never defined"),
         ("essay", "nothing to grade"),
         ("damaged", ""),
     ] {

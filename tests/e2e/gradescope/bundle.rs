@@ -11,11 +11,7 @@ fn a_correct_program_earns_every_automatic_point_and_hears_of_the_manual_ones() 
     let desk = Desk::new();
     assert_holds(install(&desk, "castle", "castle/correct").stdout, "autograder's points to 90");
     // The heaviest header there is must still build under the container's memory limit.
-    desk.patch(
-        SOURCE,
-        "#include <cmath>",
-        "#include <bits/stdc++.h>",
-    );
+    desk.patch(SOURCE, "#include <cmath>", "#include <bits/stdc++.h>");
 
     let (results, outcome) = autograde(&desk);
     outcome.expect(0);

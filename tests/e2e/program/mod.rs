@@ -1,1 +1,103 @@
-//! program
+//! The `program` kind, from `init` to a graded class.
+
+use std::fs;
+
+use crate::support::{Desk, assert_holds, check_of, failures, student};
+
+const SOLUTION: &str = "cases/program/solution/main.cpp";
+
+fn lab() -> Desk {
+    let desk = Desk::new();
+    desk.run(&["init", "program", "lab"]).expect(0);
+    desk
+}
+
+fn submit(desk: &Desk, name: &str, patches: &[(&str, &str)]) {
+    let path = format!("class/{name}/main.cpp");
+    desk.copy(SOLUTION, &path);
+    patches.iter().for_each(|(old, new)| desk.patch(&path, old, new));
+}
+
+#[test]
+fn the_template_grades_a_class_and_keeps_its_hidden_case() {
+    let desk = lab();
+    submit(&desk, "correct", &[("\"Count: \"", "\"\\n Count:\\t\"")]);
+    submit(&desk, "zero-is-highest", &[("count == 0 || score > highest", "score > highest")]);
+    submit(&desk, "ignores-arguments", &[("argc > 1", "false")]);
+    submit(&desk, "whole-mean", &[("total / count", "int(total) / count")]);
+    submit(&desk, "crashes", &[("if (count > 0)", "if (count == 0) __builtin_trap();")]);
+    desk.write("class/stub.sh", "#!/bin/sh\necho Count: 3\n");
+    let results = desk.grade(&["lab", "class"]);
+
+    for (id, failed) in [
+        ("correct", &[][..]),
+        ("zero-is-highest", &["case/below-zero"]),
+        ("ignores-arguments", &["case/from-file"]),
+    ] {
+        assert_eq!(failures(student(&results, id)), failed, "{id}");
+    }
+    assert_eq!(student(&results, "correct")["score"], 100.0);
+    assert_eq!(student(&results, "stub")["score"], 0.0);
+    assert_eq!(check_of(student(&results, "crashes"), "case/no-scores")["verdict"], "crash");
+
+    let slip = check_of(student(&results, "whole-mean"), "case/three-scores");
+    assert_eq!(slip["message"], r#"Line 4 should be "Mean: 82.33", but it is "Mean: 82"."#);
+    assert_eq!(slip["points"], 20.0 * 0.75 * 0.5);
+    assert!(!results.to_string().contains("4.25"), "the hidden case shows");
+
+    let shown = desk.run(&["check", "lab", "class/whole-mean"]).expect(1).stdout;
+    for part in ["scores.txt", "71.5", "Mean: 78.12"] {
+        assert_holds(&shown, part);
+    }
+}
+
+#[test]
+fn the_packs_options_decide_what_counts_as_equal() {
+    let desk = lab();
+    submit(&desk, "loose", &[("setprecision(2)", "setprecision(4)"), ("Mean", "MEAN")]);
+    let failed = || failures(&desk.check(&["lab", "class/loose"])).len();
+    assert_eq!(failed(), 4);
+    desk.patch("lab/assignment.toml", "# tolerance", "tolerance");
+    assert_eq!(failed(), 4);
+    desk.patch("lab/assignment.toml", "ignore_case = false", "ignore_case = true");
+    assert_eq!(failed(), 0);
+}
+
+#[test]
+fn a_solution_that_fails_or_wavers_stops_the_grading() {
+    for (ending, cause) in [
+        ("__builtin_trap();", "crashed"),
+        ("return 3;", "ends with status 3"),
+        ("timespec t; clock_gettime(CLOCK_REALTIME, &t); cout << t.tv_nsec;", "in two runs"),
+    ] {
+        let desk = lab();
+        submit(&desk, "correct", &[]);
+        desk.patch("lab/solution/main.cpp", "return 0;", ending);
+        let error = desk.run(&["grade", "lab", "class", "--out", "out"]).expect(2).stderr;
+        assert_holds(&error, cause);
+        assert_holds(&error, "lab/from-file.in");
+        assert!(!desk.path("out/results.json").exists());
+    }
+}
+
+#[test]
+fn stored_outputs_stand_in_for_a_solution_however_the_files_were_saved() {
+    let desk = Desk::new();
+    desk.write("lab/assignment.toml", "kind = 'program'\ncompare = 'exact'\n[points]\ncase = 10\n");
+    desk.write("lab/a.in", "\u{feff}one\r\n");
+    desk.write("lab/A.ARGS", "\u{feff}“two words” sub/data.txt\r\n");
+    desk.write("lab/a.files/sub/data.txt", b"\xff\xfet\0h\0r\0e\0e\0\r\0\n\0");
+    desk.write("lab/expected/a.out", "one|two words|three\n");
+    desk.write("lab/hidden/b.in", "four\n");
+    desk.write("echo.sh", "#!/bin/sh\nread a; read b < \"${2:-/dev/null}\"; echo \"$a|$1|$b\"\n");
+    let error = || desk.run(&["check", "lab", "echo.sh"]).expect(2).stderr;
+    assert_holds(error(), "or add lab/hidden/b.out");
+
+    desk.write("lab/hidden/b.out", "four||\r\n");
+    assert_eq!(desk.check(&["lab", "echo.sh"])["score"], 10.0);
+
+    desk.write("lab/hidden/b.args", "it's");
+    assert_holds(error(), "lab/hidden/b.args cannot be split");
+    fs::rename(desk.path("lab/hidden/b.args"), desk.path("lab/b.args")).unwrap();
+    assert_holds(error(), "lab/b.args belongs to no case");
+}

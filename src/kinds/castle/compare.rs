@@ -197,10 +197,10 @@ mod tests {
         let stop = |before: &'static str, last: &'static str| {
             move |text: &str| format!("{}{last}", text.split(before).next().unwrap())
         };
-        assert!(passes(siege, Compare::Words, stop("Step: 1000", "Draw! 1005 504")));
-        assert!(!passes(siege, Compare::Exact, stop("Step: 1000", "Draw 1005 504\n")));
-        assert!(!passes(siege, Compare::Words, stop("Step: 1000", "Draw 1004 503")));
-        assert!(!passes(siege, Compare::Words, stop("Step: 1000", "Draw 1005 504\nmore")));
-        assert!(!passes(siege, Compare::Words, stop("Step: 999", "Draw 1006 505")));
+        assert!(passes(siege, Compare::Words, stop("Step: 1000", "Draw! 1004 504")));
+        assert!(!passes(siege, Compare::Exact, stop("Step: 1000", "Draw 1004 504\n")));
+        assert!(!passes(siege, Compare::Words, stop("Step: 1000", "Draw 1003 503")));
+        assert!(!passes(siege, Compare::Words, stop("Step: 1000", "Draw 1004 504\nmore")));
+        assert!(!passes(siege, Compare::Words, stop("Step: 999", "Draw 1005 505")));
     }
 }

@@ -7,7 +7,7 @@ use gridgrade_reference::castle::Mistake;
 
 use super::diagnosis::diagnose;
 use super::explain::evidence;
-use super::explore::situations;
+use super::explore::risky;
 use super::suite::{Entry, Suite, expected_path};
 use super::trial::{Trial, examine};
 use crate::evidence::Evidence;
@@ -63,7 +63,7 @@ impl Judge for Suite {
         };
         let risky = self.risky.get_or_init(|| {
             let public: Vec<_> = self.public().map(|entry| &entry.case).collect();
-            situations::nearest_the_edges(&public)
+            risky::choose(&public)
         });
         let mut chosen: Vec<_> = risky.iter().map(|&index| &self.entries[index]).collect();
         if let Some(entry) = self.public().find(crashed) {

@@ -15,6 +15,8 @@ mod reading;
 mod suite;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 use anyhow::{Result, anyhow, ensure};

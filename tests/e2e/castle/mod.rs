@@ -1,1 +1,46 @@
-//! castle
+//! The castle assignment, on real C++ programs.
+
+mod bad_output;
+mod boards;
+mod diagnosis;
+mod sample_class;
+mod solution;
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::{Desk, repository};
+
+/// Each is `(old, new)`, in the `correct` submission's `castle.cpp`.
+type Patches<'a> = &'a [(&'a str, &'a str)];
+
+const LAST_TIE_WINS: (&str, &str) = ("away < best", "away <= best");
+const NO_FLOOR: (&str, &str) = ("if (health > 0) health--;", "health--;");
+
+fn submit(desk: &Desk, folder: &str, patches: Patches) {
+    desk.copy("submissions/castle/correct", folder);
+    for (old, new) in patches {
+        desk.patch(&format!("{folder}/castle.cpp"), old, new);
+    }
+}
+
+/// Copies the shipped boards whose stem is wanted into `folder`.
+fn copy_boards(desk: &Desk, folder: &str, wanted: impl Fn(&str) -> bool) {
+    for entry in fs::read_dir(repository("cases/castle")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if name.strip_suffix(".txt").is_some_and(&wanted) {
+            desk.copy(&format!("cases/castle/{name}"), &format!("{folder}/{name}"));
+        }
+    }
+}
+
+/// Grades the folder `class` on the folder `boards`.
+fn grade_quickly(desk: &Desk) -> Value {
+    desk.grade(&["castle", "class", "--cases", "boards", "--no-sanitize", "--no-shrink"])
+}
+
+fn failed_cases(student: &Value) -> Vec<&str> {
+    let failures = crate::support::failures(student).into_iter();
+    failures.filter_map(|id| id.strip_prefix("case/")).collect()
+}

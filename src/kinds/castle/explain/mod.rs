@@ -170,7 +170,7 @@ fn wrong_health(game: &Game, before: &Frame, right: &Frame, given: &Frame) -> Op
 fn wrong_count(right: &Frame, given: &Frame) -> Option<Account> {
     let side = Side::BOTH.into_iter().find(|&side| right.soldiers[side] != given.soldiers[side])?;
     let (said, issued) = (text::count(given.soldiers[side], "soldier"), right.soldiers[side]);
-    let message = format!("the status line gives {side} {said}, but it has issued {issued}.");
+    let message = format!("the status line shows {said} for {side}, which has issued {issued}.");
     (right.grid == given.grid).then(|| Account::new(Topic::Status, message))
 }
 
@@ -219,9 +219,7 @@ fn broken_invariant(case: &Case, actual: &Reading, common: usize, topic: Topic) 
     let breach = check_invariants(&case.board, &actual.frames, actual.outcome).err()?;
     let what = &breach.what;
     match topic {
-        Topic::Issuing | Topic::Moving if breach.frame == common => {
-            Some(format!(" In the program's board {what}, which can happen in no game."))
-        }
+        Topic::Moving if breach.frame == common => Some(format!(" No game allows this: {what}.")),
         _ if breach.frame > common || topic == Topic::Wording && breach.frame > 0 => {
             Some(format!(" Later, in step {}, {what}.", breach.frame))
         }

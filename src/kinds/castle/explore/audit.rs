@@ -96,7 +96,7 @@ impl Hole {
         words.filter(|word| !["", "a", "an", "the"].contains(word)).collect::<Vec<_>>().join("-")
     }
 
-    fn is_closed_by(self, board: &Board) -> bool {
+    pub fn is_closed_by(self, board: &Board) -> bool {
         match self {
             Self::Escapes(mistake) => catches(board, mistake),
             Self::Unreached(situation) => reached_by(board).contains(&situation),

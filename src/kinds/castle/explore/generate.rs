@@ -11,7 +11,7 @@ const LAST_ROW: i32 = ROWS as i32 - 1;
 const LAST_COLUMN: i32 = COLUMNS as i32 - 1;
 const MOST_STEPS: usize = 80;
 /// A game of 1000 steps costs as much as fifty others.
-const STALEMATE_EVERY: u64 = 50;
+const STALEMATE_EVERY: u64 = 48;
 
 type Theme = (&'static str, fn(&mut Sketch));
 

@@ -4,8 +4,11 @@ pub mod audit;
 mod dice;
 pub mod generate;
 mod hunt;
+pub mod risky;
 pub mod saving;
 mod shrink;
 pub mod situations;
+#[cfg(test)]
+mod tests;
 
 pub use hunt::{Arena, Budget, Tried};

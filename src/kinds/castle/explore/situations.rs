@@ -8,8 +8,6 @@ use gridgrade_reference::castle::{
     ROWS, Side, Turn,
 };
 
-use crate::kinds::castle::case::{Case, LONG_GAME};
-
 /// A squared distance that only castles in opposite corners give. Students start their search for
 /// the least distance from too small a number.
 const VERY_FAR: u64 = 1800;
@@ -77,7 +75,9 @@ impl Situation {
             for edge in EDGES.into_iter().filter(|edge| order.contains(edge)) {
                 all.extend([IssuesAtEdge(side, edge), MeetsEdge(side, edge)]);
             }
-            all.extend(Direction::ALL.map(|from| Attacks(side, from)));
+            // The cell straight behind a castle can be entered only from cells already in reach.
+            let reachable = Direction::ALL.into_iter().filter(|&from| from != order[0]);
+            all.extend(reachable.map(|from| Attacks(side, from)));
             all.extend(
                 [Cell::Rock, Cell::Water, Cell::Castle(side.enemy())].map(|by| Covered(side, by)),
             );
@@ -226,36 +226,4 @@ fn of_turn(turn: &Turn, target: Position, reached: &mut BTreeSet<Situation>) {
 fn edges_beyond(at: Position) -> impl Iterator<Item = Direction> {
     let beyond = [at.row < 0, at.row >= ROWS as i32, at.column < 0, at.column >= COLUMNS as i32];
     EDGES.into_iter().zip(beyond).filter_map(|(edge, is_beyond)| is_beyond.then_some(edge))
-}
-
-/// The few short cases that together give a program the most chances to index outside its grid.
-pub fn nearest_the_edges(cases: &[&Case]) -> Vec<usize> {
-    const MOST: usize = 7;
-    let is_risky = |situation: &Situation| {
-        matches!(
-            situation,
-            IssuesAtEdge(..)
-                | MeetsEdge(..)
-                | InCorner(_)
-                | DroppedBeyond(_)
-                | OffBoard(_)
-                | ArmyLimit(MOST_SOLDIERS)
-        )
-    };
-    let risks = |case: &&Case| -> BTreeSet<_> {
-        let reached = (case.course.steps <= LONG_GAME).then(|| reached_by(&case.board));
-        reached.into_iter().flatten().filter(is_risky).collect()
-    };
-    let mut left: Vec<_> = cases.iter().map(risks).collect();
-    let mut chosen = Vec::new();
-    while let Some(best) = (0..cases.len())
-        .min_by_key(|&index| (std::cmp::Reverse(left[index].len()), cases[index].course.steps))
-        && chosen.len() < MOST
-        && (chosen.is_empty() || !left[best].is_empty())
-    {
-        let covered = left[best].clone();
-        left.iter_mut().for_each(|risks| risks.retain(|risk| !covered.contains(risk)));
-        chosen.push(best);
-    }
-    chosen
 }

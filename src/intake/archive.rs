@@ -21,15 +21,13 @@ pub struct Listing {
     pub repeats_a_name: bool,
 }
 
-#[derive(Clone)]
 pub struct Member {
-    /// A folder's path ends in `/`.
+    /// With `/` between its parts, and at the end of a folder's.
     pub path: String,
     pub size: u64,
     pub content: Content,
 }
 
-#[derive(Clone)]
 pub enum Content {
     Folder,
     Link,
@@ -45,7 +43,6 @@ pub struct Zip {
 }
 
 /// Words a fault in an archive for whoever made it.
-#[derive(Clone)]
 struct Blame {
     archive: String,
     is_students: bool,
@@ -105,13 +102,17 @@ fn format_of(head: &[u8]) -> Option<Format> {
         [b'7', b'z', 0xbc, 0xaf, ..] => Some(Format::Unsupported("7z")),
         [0xfd, b'7', b'z', b'X', b'Z', ..] => Some(Format::Unsupported("xz")),
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Some(Format::Unsupported("bzip2")),
-        _ if matches!(head.get(257..264), Some(b"ustar\x000" | b"ustar  "))
-            && head.contains(&0) =>
-        {
-            Some(Format::Tar)
-        }
-        _ => None,
+        _ => is_tar(head).then_some(Format::Tar),
     }
+}
+
+/// The oldest tars have no magic bytes, but every header has a checksum.
+fn is_tar(head: &[u8]) -> bool {
+    let Some(block) = head.get(..512) else { return false };
+    let mut header = tar::Header::from_byte_slice(block).clone();
+    let stated = header.cksum().ok();
+    header.set_cksum();
+    stated.is_some() && stated == header.cksum().ok()
 }
 
 pub fn is_archive(head: &[u8]) -> bool {

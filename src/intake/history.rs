@@ -22,6 +22,7 @@ pub fn inherit(tree: &mut Tree, older: Tree, allowance: &mut Allowance) -> Vec<S
             || files::is_cpp(&path) && newer.supersede(&Functions::of([source]));
         if !is_replaced
             && !layout::is_taken(tree, &path)
+            && allowance.entries.spend(1, &path).is_ok()
             && allowance.source_bytes.spend(source.len() as u64, &path).is_ok()
         {
             inherited.push(path.clone());

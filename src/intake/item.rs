@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::archive::{Content, Member};
-use super::names::{self, SEPARATORS};
+use super::names;
 use super::slice::Slice;
 
 #[derive(Clone)]
@@ -21,9 +22,9 @@ pub struct Item {
 #[derive(Clone)]
 enum Place {
     Disk(PathBuf),
-    Packed(Member),
-    /// The members' paths start inside this folder.
-    PackedFolder(Vec<Member>),
+    Packed(Arc<Member>),
+    /// Its members, and the length of its own path, with which theirs start.
+    PackedFolder(Vec<Arc<Member>>, usize),
     /// The LMS says that it was handed in, but the download lacks it.
     Missing,
 }
@@ -43,7 +44,10 @@ impl Item {
     }
 
     pub fn unpacked(members: Vec<Member>) -> Self {
-        Self { name: String::new(), place: Place::PackedFolder(members) }
+        Self {
+            name: String::new(),
+            place: Place::PackedFolder(members.into_iter().map(Arc::new).collect(), 0),
+        }
     }
 
     pub fn missing(name: &str) -> Self {
@@ -61,7 +65,7 @@ impl Item {
     pub fn is_folder(&self) -> bool {
         match &self.place {
             Place::Disk(path) => path.is_dir(),
-            Place::PackedFolder(_) => true,
+            Place::PackedFolder(..) => true,
             Place::Packed(_) | Place::Missing => false,
         }
     }
@@ -70,7 +74,7 @@ impl Item {
         match &self.place {
             Place::Disk(path) => path.is_symlink(),
             Place::Packed(member) => matches!(member.content, Content::Link),
-            Place::PackedFolder(_) | Place::Missing => false,
+            Place::PackedFolder(..) | Place::Missing => false,
         }
     }
 
@@ -99,7 +103,7 @@ impl Item {
                 });
                 children.collect()
             }
-            Place::PackedFolder(members) => Ok(top_of(members)),
+            Place::PackedFolder(members, start) => Ok(top_of(members, *start)),
             Place::Packed(_) | Place::Missing => Ok(Vec::new()),
         }
     }
@@ -108,7 +112,7 @@ impl Item {
         match &self.place {
             Place::Disk(path) => Ok(fs::metadata(path).with_context(|| unreadable(path))?.len()),
             Place::Packed(member) => Ok(member.size),
-            Place::PackedFolder(_) | Place::Missing => Ok(0),
+            Place::PackedFolder(..) | Place::Missing => Ok(0),
         }
     }
 
@@ -118,7 +122,7 @@ impl Item {
                 .and_then(|mut file| read(&mut file))
                 .with_context(|| unreadable(path)),
             Place::Packed(member) => member.read_with(read),
-            Place::PackedFolder(_) | Place::Missing => bail!(
+            Place::PackedFolder(..) | Place::Missing => bail!(
                 "`{}` was handed in, but the download does not hold it. Download the class again.",
                 self.name
             ),
@@ -158,20 +162,22 @@ fn unreadable(path: &Path) -> String {
 }
 
 /// Groups members by the first part of their paths. Of two files with one name, the later counts.
-fn top_of(members: &[Member]) -> Vec<Item> {
+fn top_of(members: &[Arc<Member>], start: usize) -> Vec<Item> {
     let mut files = BTreeMap::new();
     let mut folders = BTreeMap::<_, Vec<_>>::new();
     for member in members {
-        match member.path.split_once(SEPARATORS) {
-            Some((folder, rest)) if !folder.is_empty() && folder != ".." => {
-                let inside = folders.entry(folder).or_default();
-                inside.push(Member { path: rest.to_owned(), ..member.clone() });
+        let path = &member.path[start..];
+        match path.split_once('/') {
+            Some((folder, _)) if !folder.is_empty() && folder != ".." => {
+                folders.entry(folder).or_default().push(member.clone());
             }
             _ if matches!(member.content, Content::Folder) => {}
-            _ => drop(files.insert(member.path.as_str(), Place::Packed(member.clone()))),
+            _ => drop(files.insert(path, Place::Packed(member.clone()))),
         }
     }
-    let folders = folders.into_iter().map(|(name, inside)| (name, Place::PackedFolder(inside)));
+    let folders = folders
+        .into_iter()
+        .map(|(name, inside)| (name, Place::PackedFolder(inside, start + name.len() + 1)));
     let mut items: Vec<_> =
         folders.chain(files).map(|(name, place)| Item { name: name.to_owned(), place }).collect();
     items.sort_by(|a, b| a.name.cmp(&b.name));

@@ -11,12 +11,12 @@ const MB: u64 = 1 << 20;
 /// Everything in one attempt's archives, unpacked.
 pub const UNPACKED_BYTES: u64 = 512 * MB;
 /// Files and folders, leaving out the insides of clutter such as `.git`.
-pub const ENTRIES: u64 = 50_000;
+pub const ENTRIES: u64 = 20_000;
 pub const ARCHIVES: u64 = 50;
 pub const ARCHIVE_DEPTH: usize = 4;
 pub const FOLDER_DEPTH: usize = 32;
-/// A zip's list of entries, which takes about three times this in memory.
-pub const INDEX_BYTES: u64 = 8 * MB;
+/// A zip's list of entries, which takes up to ten times this in memory.
+pub const INDEX_BYTES: u64 = 4 * MB;
 pub const SOURCES: u64 = 2_000;
 pub const SOURCE_BYTES: u64 = 16 * MB;
 pub const PROGRAM_BYTES: u64 = 64 * MB;

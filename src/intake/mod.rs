@@ -138,30 +138,32 @@ fn recognise(items: Vec<Item>, in_archive: bool, expected_files: &[&str]) -> Cla
     }
     let (work, strays): (Vec<_>, Vec<_>) =
         items.iter().partition(|item| plain::is_work(item, expected_files));
-    let mut notices = Vec::new();
-    // A lone student's damaged archive is refused later, with its cause.
+    let mut notice = None;
     if let [only] = work[..]
-        && !only.is_link()
-        && let Ok(inner) = contents(only, Allowance::for_class_or_student())
+        && (only.is_folder() || only.head().is_ok_and(|head| archive::is_archive(&head)))
     {
-        let mut wrapped = lms::read(&inner, expected_files);
-        if wrapped.is_none() && plain::looks_like_a_class(&inner, expected_files) {
-            if in_archive && only.is_folder() {
-                wrapped = Some(plain::read(inner, expected_files));
-            } else {
-                notices.push(format!(
-                    "`{}` is graded as one student, but may hold a whole class. If so, give its path as the class.",
-                    only.name
-                ));
-            }
-        }
+        // If it is a student's archive and cannot be opened, it is refused later, with the cause.
+        let inner = contents(only, Allowance::for_class_or_student()).ok();
+        let may_be_class =
+            inner.as_ref().is_none_or(|inner| plain::looks_like_a_class(inner, expected_files));
+        let wrapped = inner.and_then(|inner| {
+            let is_wrapper = may_be_class && in_archive && only.is_folder();
+            lms::read(&inner, expected_files)
+                .or_else(|| is_wrapper.then(|| plain::read(inner, expected_files)))
+        });
         if let Some(mut class) = wrapped {
             class.unclaimed.extend(strays.iter().map(|stray| stray.shown_name()));
             return class;
         }
+        notice = may_be_class.then(|| {
+            format!(
+                "`{}` is graded as one student, but may hold a whole class. If so, give its path as the class.",
+                only.name
+            )
+        });
     }
     let mut class = plain::read(items, expected_files);
-    class.notices.extend(notices);
+    class.notices.extend(notice);
     class
 }
 

@@ -17,6 +17,7 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
         Sheet::read(path, "the heading `Username` of a Blackboard Grade Center", is_header)?;
     let grade = choose_column(&sheet, options.column, title_and_number)?;
     let mut book = Gradebook::new(sheet, grade, Dialect::QUOTED);
+    book.respell(&["Username"])?;
     let header = &book.sheet.header;
     let ids = columns(&book.sheet, &["Username", "Student ID"]);
     book.keys = ids.iter().map(|&column| Key::Id(column)).collect();

@@ -50,6 +50,7 @@ impl Gradebook {
     /// Uploads and matches on nothing yet.
     pub fn new(mut sheet: Sheet, grade: usize, dialect: Dialect) -> Self {
         sheet.rows.retain(|row| !row.is_blank());
+        sheet.header.cells.iter_mut().for_each(|heading| *heading = heading.trim().to_owned());
         Self {
             sheet,
             keys: Vec::new(),
@@ -66,6 +67,16 @@ impl Gradebook {
             dialect,
             remarks: Vec::new(),
         }
+    }
+
+    /// An LMS is strict about its headings' spelling, which a spreadsheet's user may have changed.
+    pub fn respell(&mut self, headings: &[&str]) -> Result<()> {
+        for &heading in headings {
+            if let Some(column) = self.sheet.column(heading)? {
+                self.sheet.header.set(column, heading);
+            }
+        }
+        Ok(())
     }
 
     /// A student, as a message should name them.

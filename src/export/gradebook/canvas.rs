@@ -21,13 +21,9 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
     book.keys = ids.iter().map(|&column| Key::Id(column)).collect();
     book.name = columns(&book.sheet, &NAMES);
     book.shown_only = [&book.name[..], &columns(&book.sheet, &["Section"])].concat();
-    // The import is strict about order and spelling, which a spreadsheet's user may have changed.
-    for heading in NAMES.iter().chain(&IDS).chain(&["Root Account", "Section"]) {
-        if let Some(column) = book.sheet.column(heading)? {
-            book.sheet.header.set(column, *heading);
-            book.uploaded.push(column);
-        }
-    }
+    let leading = [&NAMES[..], &IDS, &["Root Account", "Section"]].concat();
+    book.respell(&leading)?;
+    book.uploaded = columns(&book.sheet, &leading);
     book.uploaded.push(grade);
 
     let is_maximums = |row: &&Row| {

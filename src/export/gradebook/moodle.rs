@@ -24,6 +24,7 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
         );
     }
     let mut book = Gradebook::new(sheet, grade, Dialect::PLAIN);
+    book.respell(&["Identifier", "Grade", "Last modified (grade)", "Feedback comments"])?;
     let (sheet, header) = (&book.sheet, &book.sheet.header);
     // In every language the identifier comes first, and the maximum straight after the grade.
     let identifier = header.find("Identifier");
@@ -45,7 +46,9 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
     book.uploaded = (0..header.cells.len())
         .filter(|&column| options.comments || Some(column) != comment)
         .collect();
-    book.shown_only = (0..header.cells.len()).filter(|&column| Some(column) != comment).collect();
+    // In another language, any column after the grade may be the comments.
+    let known = if identifier.is_some() { header.cells.len() } else { grade };
+    book.shown_only = (0..known).filter(|&column| Some(column) != comment).collect();
     if options.comments && comment.is_none() {
         book.remarks.push(
             "No comments were added, because the worksheet has no `Feedback comments` column."

@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Download, TYPED_IN, several_names};
+use crate::files::{is_cpp, is_header};
 use crate::intake::item::Item;
 use crate::intake::upload::Batch;
-use crate::intake::{HandedIn, Submission};
+use crate::intake::{HandedIn, Submission, names};
 use crate::text::pattern;
 
 /// One way to read a file's name.
@@ -87,7 +88,8 @@ pub(super) fn read<'a>(items: &'a [Item], expected_files: &[&str]) -> Download<'
             None => download.unclaimed.push(item),
         }
     }
-    if 2 * students.values().filter(|files| is_coincidence(files)).count() > students.len() {
+    let coincidences = students.values().filter(|files| is_coincidence(files, students.len()));
+    if 2 * coincidences.count() > students.len() {
         return Download { submissions: Vec::new(), unclaimed: items.iter().collect() };
     }
     download.submissions =
@@ -95,11 +97,14 @@ pub(super) fn read<'a>(items: &'a [Item], expected_files: &[&str]) -> Download<'
     download
 }
 
-/// `ann_2025_10_31.zip` beside `bob_2025_10_31.zip`, or `hw_5_1_ann.cpp` beside `hw_5_1_bob.cpp`.
-fn is_coincidence(files: &[(Reading, &Item)]) -> bool {
-    let attachments: BTreeSet<_> = files.iter().map(|(reading, _)| reading.attachment).collect();
+/// Whether these are several students' files that only look like Canvas's: `ann_2025_10_31.zip`
+/// beside `bob_2025_10_31.zip`, or a whole class named like `hw_5_1234567_ann.zip`.
+fn is_coincidence(files: &[(Reading, &Item)], students: usize) -> bool {
+    let stands_alone = |file| names::is_named_as_archive(file) || is_cpp(file);
+    let whole_works = files.iter().filter(|(reading, _)| stands_alone(reading.file)).count();
+    let has_header = files.iter().any(|(reading, _)| is_header(reading.file));
     files.iter().any(|(reading, _)| reading.name != files[0].0.name)
-        || attachments.len() < files.len() && attachments.iter().all(|number| number.len() < 3)
+        || students == 1 && whole_works > 1 && !has_header
 }
 
 fn submission(user: &str, files: &[(Reading, &Item)], expected_files: &[&str]) -> Submission {

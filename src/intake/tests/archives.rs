@@ -121,7 +121,7 @@ fn too_many_files_or_archives_are_refused() {
         let entries: Vec<_> = names.iter().map(|name| (name.as_str(), content)).collect();
         upload_of(&[("hw.zip", &stored(&entries))])
     };
-    assert_refused(&many(50_001, "x", b""), "limit of 50000 files");
+    assert_refused(&many(20_001, "x", b""), "limit of 20000 files");
     assert_refused(&many(2_001, "cpp", b""), "limit of 2000 source files");
     assert_refused(&many(51, "zip", &zip(&[])), "limit of 50 archives");
 }

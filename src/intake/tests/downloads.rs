@@ -73,7 +73,7 @@ fn numbers_in_a_group_or_file_name_are_not_taken_for_canvas_ids() {
 
 #[test]
 fn a_plain_class_with_numbers_in_its_names_is_not_taken_for_canvas() {
-    for stems in [["ann_2025_10_31", "bob_2025_10_31"], ["hw_5_1_ann", "hw_5_1_bob"]] {
+    for stems in [["ann_2025_10_31", "bob_2025_10_31"], ["hw_5_1234_ann", "hw_5_5678_bob"]] {
         let names = stems.map(|stem| format!("{stem}.cpp"));
         assert_eq!(ids(&named(&[&names[0], &names[1]])), stems);
     }

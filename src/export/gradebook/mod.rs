@@ -180,12 +180,18 @@ fn upload_row(book: &Gradebook, downloaded: &Row, grade: String, graded: &Graded
             row.set(column, sheet::inert(sheet::from_inert(cell)));
         }
     }
+    let mut comment = feedback::short(graded);
+    if let Some(most) =
+        book.maximum.filter(|_| graded.score.map(text::points).as_ref() != Some(&grade))
+    {
+        comment += &format!("\nIn the gradebook, the score is {grade} / {}.", text::points(most));
+    }
     row.set(book.grade, grade);
     if let Some(column) = book.comment {
         if let Some(format) = book.comment_format.filter(|_| row.get(column).is_empty()) {
             row.set(format, "HTML");
         }
-        row.set(column, with_comment(row.get(column), &feedback::short(graded)));
+        row.set(column, with_comment(row.get(column), &comment));
     }
     row
 }

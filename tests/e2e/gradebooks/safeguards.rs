@@ -142,6 +142,9 @@ fn a_comment_stays_text_and_never_overwrites_one_that_the_sheet_hides() {
     let desk = desk_with(sheet, json!([{"id": "ann", "comment": "<script>"}]));
     export(&desk, "blackboard", &[]).expect(0);
     assert_holds(&uploaded(&desk)[1][2], "<br>&lt;script&gt;");
+    desk.write("sheet.csv", sheet.replace("100", "10"));
+    export(&desk, "blackboard", &["--maximum", "scale"]).expect(0);
+    assert_holds(&uploaded(&desk)[1][2], "the score is 8 / 10.");
     desk.write("sheet.csv", sheet.replace("Feedback to Learner", "Other"));
     assert_holds(export(&desk, "blackboard", &[]).expect(0).stderr, "No comments were added");
     assert_eq!(uploaded(&desk)[1], ["ann", "80"]);

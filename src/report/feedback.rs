@@ -119,7 +119,8 @@ fn arithmetic(screen: &mut Screen, outline: &Outline) {
     let terms = &outline.graded.arithmetic;
     let sums = terms.iter().map(|term| {
         let most = term.max_points.map(|most| format!("/ {}", text::points(most)));
-        vec![plain(&term.label), plain(text::points(term.points)), plain(most.unwrap_or_default())]
+        let label = plain(format!("{} ", term.label));
+        vec![label, plain(text::points(term.points)), plain(most.unwrap_or_default())]
     });
     screen.section(&outline.score(), |screen| {
         let mut table = Screen::new(false);

@@ -41,6 +41,7 @@ impl Outline {
                 rename(prose, id, alias);
             }
         }
+        graded.checks.iter_mut().for_each(say_once);
         Self { graded }
     }
 
@@ -155,6 +156,17 @@ impl<'a> Item<'a> {
 /// What a check of an `Outline` is called.
 pub fn name(check: &Check) -> &str {
     check.id.split_once('/').filter(|_| check.hidden).map_or(&check.id, |(_, alias)| alias)
+}
+
+/// A crash reads the same on the smallest input as on the case itself.
+fn say_once(check: &mut Check) {
+    for piece in &mut check.evidence {
+        if let Evidence::SmallestInput { message, .. } = piece
+            && *message == check.message
+        {
+            "The same happens on it.".clone_into(message);
+        }
+    }
 }
 
 /// Replaces `id` wherever it is not just the start of a longer id.

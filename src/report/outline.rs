@@ -56,7 +56,8 @@ impl Outline {
     /// Which attempt this is, and when it came.
     pub fn circumstances(&self) -> Vec<String> {
         let Graded { attempt, attempts, submitted_at, late, score, .. } = &self.graded;
-        let before = self.graded.score_before_penalty.filter(|before| Some(*before) != *score);
+        let before =
+            self.graded.score_before_penalty.filter(|before| *late && Some(*before) != *score);
         let remarks = [
             (*attempts > 1).then(|| format!("Attempt {attempt} of {attempts} counts.")),
             submitted_at.as_ref().map(|time| format!("Submitted {time}.")),

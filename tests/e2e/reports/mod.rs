@@ -31,7 +31,8 @@ fn grade_prints_the_class_and_leaves_every_report() {
     let desk = Desk::new();
     desk.copy("cases/castle/sample.txt", "boards/sample.txt");
     desk.copy("submissions/castle/health-below-zero", "class/=1+1");
-    let arguments = [&["grade", "castle", "class", "--cases", "boards", "--out", "out"], &QUICK[..]];
+    let arguments =
+        [&["grade", "castle", "class", "--cases", "boards", "--out", "out"], &QUICK[..]];
     let printed = desk.run(&arguments.concat()).expect(0).stdout;
 
     assert!(printed.ends_with("Commonest mistakes\n  health-below-zero  1 student\n"), "{printed}");

@@ -27,7 +27,8 @@ pub(super) fn group_terms(credit: &Credit, marked: &[Check]) -> Vec<Term> {
         let by_hand = points_of(&marked) - points_of(&judged);
         if by_hand.abs() > SLACK {
             let sign = if by_hand > 0.0 { "+" } else { "" };
-            working += &format!("; the instructor's marks: {sign}{}", text::points(by_hand));
+            let by_hand = text::points(by_hand);
+            working = format!("by the grader, {working}; the instructor's marks: {sign}{by_hand}");
         }
         Term {
             label: label_of(group),
@@ -80,11 +81,12 @@ fn plain_working(checks: &[&Check]) -> String {
             text::points(points_of(&partly))
         );
     }
-    for (some, remark) in [
-        (unpaid, "earning nothing until the program does real work"),
-        (pending, "for a person to decide"),
-        (faulty, "not judged, by the grader's fault"),
-    ] {
+    if !unpaid.is_empty() {
+        working += &format!("; no points for {} until the program does real work", unpaid.len());
+    }
+    for (some, remark) in
+        [(pending, "for a person to decide"), (faulty, "not judged, by the grader's fault")]
+    {
         if !some.is_empty() {
             working += &format!("; {} {remark}", some.len());
         }

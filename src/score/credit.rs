@@ -1,8 +1,8 @@
 //! The points that the grader's own findings earn, before any person's marks.
 
-use super::rubric::{BOUNDS, Item};
+use super::rubric::Item;
 use super::{Rubric, SLACK};
-use crate::judge::{Finding, Judgement};
+use crate::judge::{Finding, Judgement, safety};
 use crate::results::{Check, Verdict, group_of};
 
 pub(super) struct Credit {
@@ -56,7 +56,7 @@ pub(super) fn credit(rubric: &Rubric, judgement: &Judgement) -> Credit {
 const MOST_RIGHT_SHARE: f64 = 0.99;
 
 fn is_passed_by_doing_nothing(check_id: &str) -> bool {
-    check_id.starts_with("rule/no-") || check_id == BOUNDS
+    check_id.starts_with("rule/no-") || check_id == safety::CHECK
 }
 
 /// Where known mistakes explain every failed case, scales those cases' losses down to the prices.

@@ -126,8 +126,7 @@ fn attention_for(checks: &[Check]) -> Vec<String> {
     let gist = |check: &Check| text::clip(check.message.lines().next().unwrap_or(""), 200);
     let mut attention = Vec::new();
     let unbuilt = |check: &&Check| check.id == "build" && check.verdict.is_failure();
-    attention
-        .extend(checks.iter().find(unbuilt).map(|check| format!("Not built: {}", gist(check))));
+    attention.extend(checks.iter().find(unbuilt).map(gist));
     for (verdict, what) in
         [(Verdict::GraderError, "The grader failed on"), (Verdict::Pending, "A person must decide")]
     {

@@ -1,22 +1,17 @@
 //! What each check is worth, as a pack's `[points]`, `[partial]` and `[manual]` say.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::late::LatePolicy;
+use super::points::{Allotment, MOST_POINTS, within};
 use super::rounded;
 use crate::judge::CheckName;
 use crate::pack::Pack;
-use crate::results::group_of;
 use crate::text;
-
-pub(super) const BOUNDS: &str = "safety/bounds";
-/// What the checks share in a pack that has no `[points]`.
-const DEFAULT_TOTAL: f64 = 100.0;
-const MOST_POINTS: f64 = 1e6;
 
 pub struct Rubric {
     pub(super) checks: Vec<Item>,
@@ -77,19 +72,19 @@ impl Partial {
 impl Rubric {
     /// `checks` holds `build`, and `safety/bounds` only where that runs.
     pub fn of(pack: &Pack, checks: &[CheckName], known_mistakes: &[&str]) -> Result<Self> {
-        let points = points_table(pack, checks)?;
+        let Allotment { points, remarks } = Allotment::of(pack, checks)?;
         let manual = manual_items(pack)?;
-        let item = |check: &CheckName| Item {
+        let item = |(check, points): (&CheckName, f64)| Item {
             id: check.id.clone(),
             hidden: check.hidden,
-            points: worth(check, checks, points.as_ref()),
+            points,
         };
         Ok(Self {
-            checks: checks.iter().map(item).collect(),
+            checks: checks.iter().zip(points).map(item).collect(),
             manual,
             partial: Partial::of(pack, known_mistakes)?,
             late: LatePolicy::of(pack)?,
-            remarks: points.map(|points| remarks(&points, checks)).unwrap_or_default(),
+            remarks,
         })
     }
 
@@ -115,83 +110,6 @@ impl Rubric {
     }
 }
 
-/// Points by group or by check id, in lower case.
-type Points = BTreeMap<String, f64>;
-
-fn points_table(pack: &Pack, checks: &[CheckName]) -> Result<Option<Points>> {
-    let Some(given) = pack.section::<Option<Points>>("points")? else {
-        return Ok(None);
-    };
-    let ids: Vec<_> = checks.iter().map(|check| check.id.to_lowercase()).collect();
-    let mut known: BTreeSet<_> = ids.iter().flat_map(|id| [id, group_of(id)]).collect();
-    let rules_are_off = !known.contains("rule");
-    known.extend(["rule", "safety", BOUNDS]);
-
-    let mut points = Points::new();
-    for (name, &value) in &given {
-        let key = format!("points.{name}");
-        within(pack, &key, value, MOST_POINTS)?;
-        let group = group_of(name);
-        let pooled = group == "case" && pack.cases_swapped || group == "rule" && rules_are_off;
-        let name = if pooled { group } else { name };
-        if !known.contains(name) {
-            let advice = match group {
-                "manual" => "Give a manual item its points under [manual].".to_owned(),
-                _ => {
-                    let alike = |other: &&str| other.contains('/') == name.contains('/');
-                    text::suggest(name, known.iter().copied().filter(alike))
-                }
-            };
-            return Err(pack.error(&key, format!("there is no check or group `{name}`. {advice}")));
-        }
-        *points.entry(name.to_owned()).or_default() += value;
-    }
-    for (group, _) in points.iter().filter(|&(name, &value)| name != "build" && value > 0.0) {
-        let mut members = ids.iter().filter(|id| group_of(id) == group).peekable();
-        if members.peek().is_some() && members.all(|id| points.contains_key(id)) {
-            let cause = format!(
-                "every `{group}` check has points of its own, so none is left to share these. Remove this line."
-            );
-            return Err(pack.error(&format!("points.{group}"), cause));
-        }
-    }
-    Ok(Some(points))
-}
-
-/// A check's own points, or else an equal share of its group's.
-fn worth(check: &CheckName, checks: &[CheckName], points: Option<&Points>) -> f64 {
-    let Some(points) = points else {
-        let sharing = checks.iter().filter(|other| other.id != "build").count();
-        return if check.id == "build" { 0.0 } else { DEFAULT_TOTAL / sharing as f64 };
-    };
-    let own = |check: &CheckName| points.get(&check.id.to_lowercase()).copied();
-    own(check).unwrap_or_else(|| {
-        let group = group_of(&check.id);
-        let sharing =
-            checks.iter().filter(|other| group_of(&other.id) == group && own(other).is_none());
-        points.get(group).map_or(0.0, |total| total / sharing.count() as f64)
-    })
-}
-
-fn remarks(points: &Points, checks: &[CheckName]) -> Vec<String> {
-    let checked: BTreeSet<_> = checks.iter().map(|check| group_of(&check.id)).collect();
-    let paid: BTreeSet<_> = points.keys().map(|name| group_of(name)).collect();
-    let unpaid = checked.difference(&paid).filter(|&&group| group != "build").map(|group| {
-        format!(
-            "The `{group}` checks are worth nothing, as [points] does not name them. Add `{group} = 0` there if that is meant."
-        )
-    });
-    let unchecked = paid.difference(&checked).filter_map(|&group| {
-        let own = points.iter().filter(|(name, _)| group_of(name) == group);
-        let lost: f64 = own.map(|(_, value)| value).sum();
-        (lost > 0.0).then(|| {
-            let lost = text::points(lost);
-            format!("No `{group}` check ran, so everybody's maximum is lower by {lost}.")
-        })
-    });
-    unpaid.chain(unchecked).collect()
-}
-
 fn manual_items(pack: &Pack) -> Result<Vec<ManualItem>> {
     let items: BTreeMap<String, ManualItem> = pack.section("manual")?;
     let checked = items.into_iter().map(|(name, item)| {
@@ -207,11 +125,4 @@ fn manual_items(pack: &Pack) -> Result<Vec<ManualItem>> {
         Ok(ManualItem { id: format!("manual/{name}"), title, ..item })
     });
     checked.collect()
-}
-
-fn within(pack: &Pack, key: &str, value: f64, most: f64) -> Result<()> {
-    if (0.0..=most).contains(&value) {
-        return Ok(());
-    }
-    Err(pack.error(key, format!("`{key}` is {value}. Give a number from 0 to {most}.")))
 }

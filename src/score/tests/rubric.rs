@@ -13,6 +13,18 @@ fn a_named_check_has_its_own_points_and_the_rest_share_the_groups() {
 }
 
 #[test]
+fn the_checks_that_fit_a_pattern_share_its_points() {
+    let pack = pack("[points]\ncase = 30\n\"case/e*\" = 8\n\"case/err*\" = 1\n\"case/e3\" = 5\n");
+    let rubric =
+        rubric_for(&pack, &["case/a", "case/e1", "case/e2", "case/e3", "case/err"]).unwrap();
+    assert_eq!(worth(&rubric), [30.0, 4.0, 4.0, 5.0, 1.0]);
+
+    let without_err = rubric_for(&pack, &["case/a", "case/e1", "case/e3"]).unwrap();
+    assert_eq!(worth(&without_err), [31.0, 8.0, 5.0]);
+    assert_holds(&without_err.remarks[0], "No check fits `case/err*`");
+}
+
+#[test]
 fn swapped_cases_share_all_the_case_points_equally() {
     let mut pack = pack("[points]\ncase = 30\n\"case/a\" = 7\n\"case/gone\" = 3\n");
     pack.cases_swapped = true;
@@ -44,7 +56,7 @@ fn a_wrong_setting_is_an_error_with_its_line_and_a_way_out() {
         ("[points]\n\"manual/style\" = 5", "under [manual]"),
         ("[points]\ncase = -1", "line 3: `points.case` is -1"),
         ("[points]\ncase = nan", "is NaN"),
-        ("[points]\nsafety = 1\n\"safety/bounds\" = 2", "none is left to share"),
+        ("[points]\n\"cases/*\" = 1", "there is no check or group `cases/*`"),
         ("[partial]\nshare = 50", "from 0 to 1"),
         ("[partial]\nshar = 0.5", "Did you mean `share`?"),
         ("[partial.prices]\nraech = 1", "no known mistake `raech`. Did you mean `reach`?"),

@@ -91,7 +91,7 @@ fn a_regrade_does_only_the_new_work() {
     counted.add_student("first", "");
     assert_eq!(counted.work(), (1, 2));
     assert_eq!(counted.work(), (0, 0));
-    edit_pack("case = 68", "case = 50");
+    edit_pack("case = 60", "case = 50");
     assert_eq!(counted.work(), (0, 0), "new points");
     add_board(desk, 3);
     assert_eq!(counted.work(), (0, 1), "a new board");

@@ -73,14 +73,14 @@ impl Headers {
     pub fn prepare(
         &self,
         builder: &Builder,
-        wanted: &[HeaderSet],
-        variants: &[Variant],
+        wanted: &[(Variant, HeaderSet)],
         builds: usize,
     ) -> Result<()> {
         let key =
             |set: &HeaderSet, variant| Key::of(&("header", builder.toolchain.key(), set, variant));
         let mut jobs = Vec::new();
-        for &variant in variants {
+        for variant in [Variant::Plain, Variant::Sanitized] {
+            let of_variant = wanted.iter().filter(|(of, _)| *of == variant).map(|(_, set)| set);
             let is_cached = |set: &HeaderSet| {
                 key(set, variant).is_ok_and(|key| builder.cache.seems_to_hold(key))
             };
@@ -88,7 +88,7 @@ impl Headers {
                 self.ready().iter().any(|header| header.set == *set && header.variant == variant)
             };
             jobs.extend(
-                plan(wanted, builds, is_cached)
+                plan(of_variant, builds, is_cached)
                     .into_iter()
                     .filter(|set| !is_ready(set))
                     .map(|set| (set, variant)),
@@ -123,8 +123,8 @@ fn fetch_or_build(
 }
 
 /// Picks sets greedily, each time the one that saves most beyond its own cost.
-fn plan(
-    wanted: &[HeaderSet],
+fn plan<'a>(
+    wanted: impl IntoIterator<Item = &'a HeaderSet>,
     builds: usize,
     is_cached: impl Fn(&HeaderSet) -> bool,
 ) -> Vec<HeaderSet> {

@@ -138,18 +138,29 @@ impl Builder {
         sanitized_too: bool,
         builds: usize,
     ) -> Result<()> {
-        let variants = [Variant::Plain, Variant::Sanitized];
         let mut wanted = Vec::new();
         for files in uploads {
             let sources = Sources::read(&files, &self.recipe);
-            // A sanitized build follows the plain one, so both are usually cached, or neither.
-            if !self.cache.seems_to_hold(self.key(&sources, Variant::Plain)?) {
-                wanted.extend(
-                    sources.likely_units().map(|unit| leading_includes::of(&sources, unit)),
-                );
+            for variant in self.variants_to_build(&sources, sanitized_too)? {
+                let units = sources.likely_units();
+                wanted.extend(units.map(|unit| (variant, leading_includes::of(&sources, unit))));
             }
         }
-        self.headers.prepare(self, &wanted, &variants[..1 + usize::from(sanitized_too)], builds)
+        self.headers.prepare(self, &wanted, builds)
+    }
+
+    fn variants_to_build(&self, sources: &Sources, sanitized_too: bool) -> Result<Vec<Variant>> {
+        let plain = self.key(sources, Variant::Plain)?;
+        let is_known_to_fail = || self.recall(plain).is_some_and(|(made, _)| made.is_err());
+        let sanitized = sanitized_too
+            && !self.cache.seems_to_hold(self.key(sources, Variant::Sanitized)?)
+            && !is_known_to_fail();
+        let plain = (!self.cache.seems_to_hold(plain)).then_some(Variant::Plain);
+        Ok(plain.into_iter().chain(sanitized.then_some(Variant::Sanitized)).collect())
+    }
+
+    fn recall(&self, key: Key) -> Option<(Made, Report)> {
+        unpack(&self.cache.get(key)?)
     }
 
     fn key(&self, sources: &Sources, variant: Variant) -> Result<Key> {
@@ -163,7 +174,7 @@ impl Builder {
         choice: Option<&Choice>,
     ) -> Result<Build> {
         let key = self.key(sources, variant)?;
-        let (executable, report) = match self.cache.get(key).and_then(|entry| unpack(&entry)) {
+        let (executable, report) = match self.recall(key) {
             Some(known) => known,
             None => {
                 let (executable, report) = assemble::assemble(self, sources, variant, choice)?;

@@ -29,12 +29,11 @@ pub fn public_pack(pack: &Pack, judge: &dyn Judge) -> Result<Pack> {
         let name = inside.split('/').next().unwrap_or(&inside);
         name.rsplit_once('.').is_some_and(|(stem, _)| public.contains(stem))
     };
-    let is_secret = |path: &str| {
-        pack::is_hidden(path)
-            || pack.is_solution(path)
-            || files::is_cpp(path)
-            || files::is_header(path)
+    // A source named after a case is likelier a solution than an input, unless in the case's folder.
+    let is_source = |path: &str| {
+        (files::is_cpp(path) || files::is_header(path)) && !path.to_lowercase().contains(".files/")
     };
+    let is_secret = |path: &str| pack::is_hidden(path) || pack.is_solution(path) || is_source(path);
     let mut kept: Files = pack.files.clone();
     kept.retain(|path, _| belongs(path) && !is_secret(path));
     kept.extend(judge.expected_files());

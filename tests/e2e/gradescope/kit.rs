@@ -47,13 +47,15 @@ fn a_castle_kit_holds_the_solutions_output_and_nothing_secret() {
 fn a_program_kit_checks_work_without_the_solution() {
     let desk = Desk::new();
     desk.run(&["init", "program", "lab"]).expect(0);
+    desk.copy("cases/program/solution/main.cpp", "lab/one-score.cpp");
     desk.write("wrong.cpp", "int main() {}");
     desk.run(&["export", "kit", "lab", "--out", "kit.tar.gz"]).expect(0);
     let archive =
         flate2::read::GzDecoder::new(std::fs::File::open(desk.path("kit.tar.gz")).unwrap());
     tar::Archive::new(archive).unpack(desk.path("home")).unwrap();
 
-    assert!(!contents(&desk, "home/program-kit").contains("main("));
+    let all = contents(&desk, "home/program-kit");
+    assert!(!all.contains("main(") && !all.contains("below-zero"), "{all}");
     check_with(&desk, "home/program-kit", "lab/solution").expect(0);
     check_with(&desk, "home/program-kit", "wrong.cpp").expect(1);
 }

@@ -1,7 +1,7 @@
 //! The shipped packs' points put programs in the order that an instructor would.
 
 use super::{CORRECT, score};
-use crate::support::{Desk, assert_holds, student};
+use crate::support::{Desk, assert_holds, repository, student};
 
 /// What the castle pack's checks are worth, without the manual item.
 const AUTOMATIC: f64 = 90.0;
@@ -44,4 +44,14 @@ fn one_slip_keeps_most_points_and_a_stub_gets_few() {
     assert!(order.is_sorted_by(|better, worse| better > worse), "{order:?}");
     assert!(share("stub") <= 0.15, "the stub gets {}", share("stub"));
     assert_holds(desk.read("out/students/tie.txt"), "capped: 68 - 12 (last-tie-wins)");
+}
+
+#[test]
+fn the_other_shipped_packs_total_100() {
+    let desk = Desk::new();
+    for (pack, submission) in
+        [("stratego", "submissions/stratego/correct"), ("program", "cases/program/solution")]
+    {
+        assert_eq!(desk.check(&[pack, &repository(submission)])["max_score"], 100.0, "{pack}");
+    }
 }

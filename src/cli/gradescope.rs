@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<Status> {
     let inside = root.clone();
     thread::Builder::new()
         .stack_size(8 << 20)
-        .spawn(move || sender.send(grade(&inside, container)))?;
+        .spawn(move || drop(sender.send(grade(&inside, container))))?;
     let graded = match receiver.recv_timeout(container.deadline()) {
         Ok(graded) => graded?,
         Err(RecvTimeoutError::Timeout) => {

@@ -64,11 +64,8 @@ impl Reader<'_> {
             "goto_statement" => self.note(Feature::Goto, "goto", node),
             "call_expression" => self.call(node),
             "using_declaration" => return false,
-            "identifier" | "type_identifier" => {
-                if field != "name" || !matches!(parent.kind(), "enumerator" | "enum_specifier") {
-                    self.mention(node);
-                }
-            }
+            _ if field == "name" && matches!(parent.kind(), "enumerator" | "enum_specifier") => {}
+            "identifier" | "type_identifier" => self.mention(node),
             _ => {}
         }
         true

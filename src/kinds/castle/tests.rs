@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use super::Suite;
 use super::explore::audit::Audit;
-use super::explore::situations::{Situation, reached_by};
+use super::explore::coverage::reached_by;
+use super::explore::situations::Situation;
 use super::testing::{SAMPLE, Writes, board, mistakes, shipped, with_mistakes};
 use crate::judge::{Judge, Judgement, Runner};
 use crate::pack::Pack;

@@ -68,7 +68,7 @@ fn what_the_handout_leaves_open_costs_no_case() {
     ];
     let desk = Desk::new();
     copy_boards(&desk, "boards", |stem| {
-        ["sample", "health-one", "error-several", "limit-slow-siege"].contains(&stem)
+        ["sample", "health-one", "error-c1-missing", "limit-slow-siege"].contains(&stem)
     });
     class.iter().for_each(|(id, patches, _)| submit(&desk, &format!("class/{id}"), patches));
     let results = grade_quickly(&desk);

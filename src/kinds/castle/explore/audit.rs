@@ -7,7 +7,8 @@ use anyhow::Result;
 use gridgrade_reference::castle::{Board, Game, Mistake};
 use rayon::prelude::*;
 
-use super::situations::{Situation, reached_by};
+use super::coverage::reached_by;
+use super::situations::Situation;
 use super::{generate, shrink};
 use crate::kinds::castle::case::Case;
 use crate::kinds::castle::compare::mismatch;

@@ -11,11 +11,11 @@ const LAST_ROW: i32 = ROWS as i32 - 1;
 const LAST_COLUMN: i32 = COLUMNS as i32 - 1;
 const MOST_STEPS: usize = 80;
 /// A game of 1000 steps costs as much as fifty others.
-const STALEMATE_EVERY: u64 = 48;
+const STALEMATE_EVERY: u64 = 3 * THEMES.len() as u64;
 
 type Theme = (&'static str, fn(&mut Sketch));
 
-const THEMES: [Theme; 16] = [
+const THEMES: [Theme; 17] = [
     ("edge", edge),
     ("tie", tie),
     ("pocket", pocket),
@@ -32,6 +32,7 @@ const THEMES: [Theme; 16] = [
     ("crowded", crowded),
     ("load-error", load_error),
     ("far", far),
+    ("gate", gate),
 ];
 
 /// Board number `index` of a seed's endless series, with its theme. None is disputable.
@@ -206,6 +207,22 @@ fn blocked_castle(sketch: &mut Sketch) {
             sketch.block(sketch.castles[side].toward(direction));
         }
     }
+}
+
+/// A castle with one way out, where its soldiers queue.
+fn gate(sketch: &mut Sketch) {
+    let side = sketch.dice.pick(Side::BOTH);
+    let (castle, open) = (sketch.castles[side], sketch.dice.pick(side.order()));
+    for direction in side.order() {
+        if direction != open {
+            sketch.block(castle.toward(direction));
+        }
+        if sketch.dice.one_in(2) {
+            sketch.block(castle.toward(open).toward(direction));
+        }
+    }
+    sketch.army_limit = 5;
+    sketch.scatter(20);
 }
 
 /// The armies meet while both castles are still issuing.

@@ -1,6 +1,7 @@
 //! Makes new boards, hunts for one that a program fails, shrinks it, and audits a pack's boards.
 
 pub mod audit;
+pub mod coverage;
 mod dice;
 pub mod generate;
 mod hunt;

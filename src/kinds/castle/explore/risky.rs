@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::situations::{Situation, reached_by};
+use super::coverage::reached_by;
+use super::situations::Situation;
 use crate::kinds::castle::case::{Case, LONG_GAME};
 
 /// Each run under sanitizers costs every student some twenty milliseconds.

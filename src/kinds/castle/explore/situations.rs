@@ -1,24 +1,21 @@
-//! The situations that a set of boards should reach, and those that one board does.
+//! The situations that a set of boards should reach.
 
 use std::collections::BTreeSet;
 use std::fmt;
 
-use gridgrade_reference::castle::{
-    Action, Board, COLUMNS, Cell, Direction, Game, LoadError, MOST_SOLDIERS, Outcome, Position,
-    ROWS, Side, Turn,
-};
+use gridgrade_reference::castle::{Cell, Direction, MOST_SOLDIERS, Side};
 
-/// A squared distance that only castles in opposite corners give. Students start their search for
-/// the least distance from too small a number.
-const VERY_FAR: u64 = 1800;
-const EDGES: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
-const CORNERS: [Direction; 4] =
+pub const EDGES: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+pub const CORNERS: [Direction; 4] =
     [Direction::UpLeft, Direction::UpRight, Direction::DownLeft, Direction::DownRight];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Situation {
     Issues(Side, Direction),
     CannotIssue(Side),
+    /// Issues in a later step than one in which it could not.
+    IssuesLate(Side),
+    IssuesPastEnemy(Side),
     /// Looks beyond the grid for a cell on which to issue.
     IssuesAtEdge(Side, Direction),
     Moves(Side, Direction),
@@ -81,7 +78,7 @@ impl Situation {
             all.extend(
                 [Cell::Rock, Cell::Water, Cell::Castle(side.enemy())].map(|by| Covered(side, by)),
             );
-            let once = [CannotIssue, Retreats, Stuck, VeryFar, Overkill, Wins, Missing, OffBoard];
+            let once = [CannotIssue, IssuesLate, IssuesPastEnemy, Retreats, Stuck, VeryFar, Overkill, Wins, Missing, OffBoard];
             all.extend(once.map(|situation| situation(side)));
             all.insert(DroppedOn(Cell::Castle(side)));
         }
@@ -91,7 +88,7 @@ impl Situation {
     /// The heading under which it is counted.
     pub fn group(self) -> &'static str {
         match self {
-            Issues(..) | CannotIssue(_) | ArmyLimit(_) => "issuing",
+            Issues(..) | CannotIssue(_) | IssuesLate(_) | IssuesPastEnemy(_) | ArmyLimit(_) => "issuing",
             Moves(..) | Retreats(_) | Stuck(_) | VeryFar(_) => "moving",
             Tie(..) => "ties",
             IssuesAtEdge(..) | MeetsEdge(..) | InCorner(_) => "edges and corners",
@@ -110,6 +107,8 @@ impl fmt::Display for Situation {
         match self {
             Issues(side, way) => write!(out, "{side} issues {way}"),
             CannotIssue(side) => write!(out, "{side} has no free cell"),
+            IssuesLate(side) => write!(out, "{side} issues after having no free cell"),
+            IssuesPastEnemy(side) => write!(out, "{side} issues past an enemy soldier"),
             IssuesAtEdge(side, edge) => write!(out, "{side} issues at the {} edge", place(edge)),
             Moves(side, way) => write!(out, "{side}'s soldier moves {way}"),
             Tie(side, first, other) => {
@@ -134,96 +133,4 @@ impl fmt::Display for Situation {
             CastleBeyond(edge) => write!(out, "a castle is off the {} edge", place(edge)),
         }
     }
-}
-
-pub fn reached_by(board: &Board) -> BTreeSet<Situation> {
-    let mut game = match Game::load(board, &[]) {
-        Ok(game) => game,
-        Err(errors) => return of_load_errors(&errors),
-    };
-    let mut reached = BTreeSet::new();
-    for (index, item) in board.items.iter().enumerate() {
-        let earlier = board.items[..index].iter().find(|other| other.at == item.at);
-        reached.extend(edges_beyond(item.at).map(DroppedBeyond));
-        // A rock on a rock shows nothing.
-        let cover = earlier.filter(|other| item.at.is_on_grid() && other.cell != item.cell);
-        reached.extend(cover.map(|other| DroppedOn(other.cell)));
-    }
-    let mut health = board.health;
-    while let Some(frame) = game.next_frame() {
-        if frame.soldiers.contains(&board.army_limit) {
-            reached.insert(ArmyLimit(board.army_limit));
-        }
-        for turn in game.turns() {
-            let enemy = turn.side.enemy();
-            of_turn(turn, game.castles()[enemy], &mut reached);
-            health[enemy] -= i32::from(turn.action == Action::Attack);
-            reached.extend((health[enemy] < 0).then_some(Overkill(enemy)));
-        }
-    }
-    reached.insert(match Outcome::of(health) {
-        Outcome::Won(side, _) => Wins(side),
-        Outcome::Draw([..=0, _]) => BothFall,
-        Outcome::Draw(_) => StepLimit,
-    });
-    reached
-}
-
-/// Among several errors a program may name any, so such a board tests none of them.
-fn of_load_errors(errors: &[LoadError]) -> BTreeSet<Situation> {
-    match *errors {
-        [LoadError::Missing(side)] => [Missing(side)].into(),
-        [LoadError::Covered(side, item)] => [Covered(side, item.cell)].into(),
-        [LoadError::OffBoard(side, at)] => {
-            edges_beyond(at).map(CastleBeyond).chain([OffBoard(side)]).collect()
-        }
-        _ => BTreeSet::new(),
-    }
-}
-
-fn of_turn(turn: &Turn, target: Position, reached: &mut BTreeSet<Situation>) {
-    let Turn { side, from, action, .. } = *turn;
-    let cells = side.order().into_iter().zip(turn.around);
-    if turn.soldier.is_none() {
-        let passed_over = cells.take_while(|&(way, _)| action != Action::Go(way));
-        let beyond = passed_over.flat_map(|(way, _)| edges_beyond(from.toward(way)));
-        reached.extend(beyond.map(|edge| IssuesAtEdge(side, edge)));
-        reached.insert(if let Action::Go(way) = action {
-            Issues(side, way)
-        } else {
-            CannotIssue(side)
-        });
-        return;
-    }
-    if turn.around.contains(&None) {
-        let is_corner = |way: &Direction| edges_beyond(from.toward(*way)).count() == 2;
-        reached.extend(CORNERS.into_iter().filter(is_corner).map(InCorner));
-    }
-    if action == Action::Attack {
-        let way = Direction::ALL.into_iter().find(|&way| target.toward(way) == from);
-        reached.extend(way.map(|way| Attacks(side, way)));
-        return;
-    }
-    let beyond = cells.clone().filter(|(_, cell)| cell.is_none());
-    reached.extend(
-        beyond
-            .flat_map(|(way, _)| edges_beyond(from.toward(way)))
-            .map(|edge| MeetsEdge(side, edge)),
-    );
-    let Action::Go(chosen) = action else {
-        reached.insert(Stuck(side));
-        return;
-    };
-    let distance = |way| from.toward(way).squared_distance(target);
-    reached.insert(Moves(side, chosen));
-    reached.extend((distance(chosen) > from.squared_distance(target)).then_some(Retreats(side)));
-    reached.extend((from.squared_distance(target) >= VERY_FAR).then_some(VeryFar(side)));
-    let rivals = cells.filter(|&(way, cell)| way != chosen && cell == Some(Cell::Empty));
-    let ties = rivals.filter(|&(way, _)| distance(way) == distance(chosen));
-    reached.extend(ties.map(|(way, _)| Tie(side, chosen, way)));
-}
-
-fn edges_beyond(at: Position) -> impl Iterator<Item = Direction> {
-    let beyond = [at.row < 0, at.row >= ROWS as i32, at.column < 0, at.column >= COLUMNS as i32];
-    EDGES.into_iter().zip(beyond).filter_map(|(edge, is_beyond)| is_beyond.then_some(edge))
 }

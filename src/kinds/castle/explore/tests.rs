@@ -4,7 +4,8 @@ use gridgrade_reference::castle::{Board, Mistake, STEP_LIMIT};
 use rayon::prelude::*;
 
 use super::audit::{self, Hole};
-use super::situations::{Situation, reached_by};
+use super::coverage::reached_by;
+use super::situations::Situation;
 use super::{Arena, generate, shrink};
 use crate::kinds::castle::case::Course;
 use crate::kinds::castle::testing::{SAMPLE, board, shipped, with_mistakes};

@@ -77,7 +77,7 @@ fn open(pack: &Pack, machine: &MachineArgs) -> Result<Suite> {
     }
     let workshop = Workshop::start(pack, &machine.options())?;
     workshop.warnings.iter().for_each(|warning| cli::warn(warning));
-    Suite::open(pack, workshop.solution()?.as_ref().map(|solution| solution as _))
+    Suite::open(pack, workshop.solution()?)
 }
 
 /// Gives the number of mistakes that no case catches.

@@ -9,14 +9,14 @@ use anyhow::Result;
 use super::audit;
 use super::options::{MachineArgs, PackArgs};
 use crate::cli::{self, Status};
-use crate::judge::Runner;
+
 use crate::kinds::castle::explore::coverage::reached_by;
 use crate::kinds::castle::explore::situations::Situation;
 use crate::kinds::castle::explore::{Arena, generate, saving};
 use crate::kinds::castle::{self, Suite};
 use crate::pack::Pack;
 use crate::pipeline::Workshop;
-use crate::report::drawing;
+use crate::report::feedback;
 use crate::report::terminal::{Screen, Style, plain};
 use crate::{files, text};
 
@@ -79,14 +79,12 @@ fn write_boards(screen: &mut Screen, args: &Args) -> Result<Status> {
 fn hunt(screen: &mut Screen, args: &Args, pack: &Pack, submission: &Path) -> Result<Status> {
     let workshop = Workshop::start(pack, &args.machine.options())?;
     workshop.warnings.iter().for_each(|warning| cli::warn(warning));
-    let solution = workshop.solution()?;
-    let solution = solution.as_ref().map(|solution| solution as &dyn Runner);
-    let suite = Suite::open(pack, solution)?;
+    let suite = Suite::open(pack, workshop.solution()?)?;
     let program = workshop.build_path(submission)?;
     files::ensure_writable(&args.out)?;
 
     let (seed, count) = (args.seed.unwrap_or(0), args.count.unwrap_or(1000));
-    let Some((tried, failure)) = Arena::new(&suite, solution, &program)?.hunt(seed, count)? else {
+    let Some((tried, failure)) = Arena::new(&suite, &program)?.hunt(seed, count)? else {
         let boards = text::count(count as usize, "new board");
         let message =
             format!("No failure on {boards} from seed {seed}. Another --seed gives others.");
@@ -100,7 +98,10 @@ fn hunt(screen: &mut Screen, args: &Args, pack: &Pack, submission: &Path) -> Res
     });
     screen.gap();
     screen.prose(failure.message(), Style::Plain);
-    drawing::draw(screen, &failure.evidence());
+    screen.gap();
+    for line in feedback::evidence(&failure.evidence(), false).lines() {
+        screen.line([plain(line)]);
+    }
     let [submission, folder] = [submission, &args.out].map(|path| path.display().to_string());
     screen.section("To replay it", |screen| {
         for command in

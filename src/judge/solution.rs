@@ -4,6 +4,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Input, OutputFile, Run, Runner};
 
+/// A judge may keep it, to ask what is right for inputs of its own making.
+pub type Solution = Box<dyn Runner + Send>;
+
 /// The solution's run on one case, which `case_name` names in messages. It is an error if the
 /// solution crashes, is stopped, leaves no output file, or writes something else on a second run.
 pub fn expected_run(solution: &dyn Runner, input: &Input, case_name: &str) -> Result<Run> {

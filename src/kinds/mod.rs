@@ -7,12 +7,13 @@ pub mod stratego;
 use anyhow::Result;
 
 use crate::compile::Recipe;
-use crate::judge::{Judge, Runner};
+use crate::judge::Judge;
+use crate::judge::solution::Solution;
 use crate::pack::Pack;
 use crate::text;
 
-/// Reads and checks a pack's cases. The runner is the pack's own solution, if it names one.
-type OpenJudge = fn(&Pack, Option<&dyn Runner>) -> Result<Box<dyn Judge>>;
+/// Reads and checks a pack's cases. It is given the pack's own solution, if it names one.
+type OpenJudge = fn(&Pack, Option<Solution>) -> Result<Box<dyn Judge>>;
 
 pub struct Kind {
     pub name: &'static str,

@@ -9,7 +9,8 @@ use crate::cache::Cache;
 use crate::compile::{Builder, Failure, Program};
 use crate::files::Files;
 use crate::intake;
-use crate::judge::{Judge, Runner, safety};
+use crate::judge::solution::Solution;
+use crate::judge::{Judge, safety};
 use crate::kinds::{self, Kind};
 use crate::pack::Pack;
 use crate::results::Isolation;
@@ -64,13 +65,13 @@ impl Workshop {
     }
 
     /// The pack's own solution, if it names one.
-    pub fn solution(&self) -> Result<Option<Program>> {
+    pub fn solution(&self) -> Result<Option<Solution>> {
         let build = |files| self.build_or_fail(files).context("the pack's solution cannot be used");
-        self.solution.as_ref().map(build).transpose()
+        Ok(self.solution.as_ref().map(build).transpose()?.map(|program| Box::new(program) as _))
     }
 
     pub fn open_judge(&self, pack: &Pack) -> Result<Box<dyn Judge>> {
-        (self.kind.open)(pack, self.solution()?.as_ref().map(|solution| solution as &dyn Runner))
+        (self.kind.open)(pack, self.solution()?)
     }
 
     /// Builds one submission for a command that can do nothing with one that does not build.

@@ -1,6 +1,6 @@
 //! Shows results to people, one file for each format. Reports read nothing but the results.
 
-pub mod drawing;
+mod drawing;
 pub mod feedback;
 mod grades;
 mod outline;

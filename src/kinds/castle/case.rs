@@ -1,6 +1,6 @@
 //! A board, and the output that is expected for it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use gridgrade_reference::castle::{self, Action, Board, Game, STEP_LIMIT};
@@ -15,6 +15,7 @@ use crate::pack::Compare;
 /// A game of more steps than this gets the longer time limits.
 pub const LONG_GAME: usize = 200;
 
+#[derive(Clone)]
 pub struct Case {
     pub board: Board,
     pub compare: Compare,
@@ -24,7 +25,7 @@ pub struct Case {
     /// Stands for all that a verdict depends on besides the program.
     pub key: String,
     /// Made on first use, since a class whose verdicts are remembered never needs it.
-    expected: OnceLock<Expected>,
+    expected: OnceLock<Arc<Expected>>,
 }
 
 pub struct Expected {
@@ -48,7 +49,7 @@ impl Case {
         self.follows_rules = compare::mismatch(self.expected(), Compare::Words, &output).is_none();
         // A solution that makes one of the accepted choices does not rule out the others.
         if !self.follows_rules || self.compare == Compare::Exact {
-            self.expected = Expected::of(output, Vec::new()).into();
+            self.expected = Arc::new(Expected::of(output, Vec::new())).into();
         }
         self
     }
@@ -64,7 +65,7 @@ impl Case {
         self.expected.get_or_init(|| {
             let errors = Game::load(&self.board, &[]).err().unwrap_or_default();
             let lines = errors.into_iter().map(|error| error.line()).collect();
-            Expected::of(castle::transcript(&self.board, &[]).into_bytes(), lines)
+            Arc::new(Expected::of(castle::transcript(&self.board, &[]).into_bytes(), lines))
         })
     }
 

@@ -49,10 +49,15 @@ impl Judge for Suite {
         let Some(entry) = self.public().find(|entry| entry.check_id == check_id) else {
             return Ok(Vec::new());
         };
-        // What the pack's solution would write for a smaller board is not known here.
-        let shrink = shrink && !self.has_own_output;
-        let key =
-            ("evidence", &entry.case.key, &entry.stem, self.follows_rules, &self.argument, shrink);
+        let shrink = shrink && self.can_judge_new_boards();
+        let key = (
+            "evidence",
+            &entry.case.key,
+            &self.solution_hash,
+            self.follows_rules,
+            &self.argument,
+            shrink,
+        );
         remembered(program, &key, |program| evidence::gather(self, entry, program, shrink))
     }
 

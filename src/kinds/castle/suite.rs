@@ -10,7 +10,8 @@ use super::compare::mismatch;
 use super::diagnosis::{self, Departures, Symptom};
 use super::read_board;
 use super::reading::Reading;
-use crate::judge::Runner;
+use crate::files;
+use crate::judge::solution::Solution;
 use crate::pack::{CaseFile, Compare, Pack};
 
 pub struct Suite {
@@ -23,6 +24,9 @@ pub struct Suite {
     pub(super) has_own_output: bool,
     /// Whether the expected output keeps the built-in rules on every case.
     pub(super) follows_rules: bool,
+    pub(super) solution: Option<Solution>,
+    /// Of the solution's sources.
+    pub(super) solution_hash: Option<String>,
     departures: OnceLock<Option<Departures>>,
     pub(super) risky: OnceLock<Vec<usize>>,
 }
@@ -36,7 +40,7 @@ pub(super) struct Entry {
 }
 
 impl Suite {
-    pub fn open(pack: &Pack, solution: Option<&dyn Runner>) -> Result<Self> {
+    pub fn open(pack: &Pack, solution: Option<Solution>) -> Result<Self> {
         let mut files = pack.cases("txt")?;
         files.sort_by_key(|file| (file.hidden, file.stem != "sample"));
         let compare = pack.settings.compare;
@@ -45,8 +49,8 @@ impl Suite {
         let entry = |file: &CaseFile| {
             let shown_path = pack.shown_path(file.path);
             let mut case = Case::by_rules(read_board(&shown_path, file.content)?, compare);
-            if let Some(solution) = solution {
-                let output = case.output_of(solution, &shown_path)?;
+            if let Some(solution) = &solution {
+                let output = case.output_of(&**solution, &shown_path)?;
                 ensure!(
                     !output.trim_ascii().is_empty(),
                     "the pack's solution leaves its output file empty on {shown_path}. Mend the solution."
@@ -67,9 +71,16 @@ impl Suite {
             compare,
             argument: pack.argument.clone(),
             has_own_output: solution.is_some() || has_stored_output,
+            solution,
+            solution_hash: pack.solution()?.as_ref().map(files::hash),
             departures: OnceLock::new(),
             risky: OnceLock::new(),
         })
+    }
+
+    /// Stored output, as a student kit has it, says nothing of other boards.
+    pub(super) fn can_judge_new_boards(&self) -> bool {
+        self.solution.is_some() || !self.has_own_output
     }
 
     /// How the expected output departs from the handout. `None` if no known mistakes say how.

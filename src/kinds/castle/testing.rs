@@ -26,7 +26,7 @@ pub fn mistakes(names: &[&str]) -> Vec<Mistake> {
 /// A program that writes whatever its function makes of the board.
 pub struct Writes<F>(pub F);
 
-pub fn with_mistakes(mistakes: Vec<Mistake>) -> impl Runner {
+pub fn with_mistakes(mistakes: Vec<Mistake>) -> impl Runner + Send {
     Writes(move |board: &Board| transcript(board, &mistakes))
 }
 

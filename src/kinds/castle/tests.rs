@@ -8,11 +8,12 @@ use super::explore::audit::Audit;
 use super::explore::coverage::reached_by;
 use super::explore::situations::Situation;
 use super::testing::{SAMPLE, Writes, board, mistakes, shipped, with_mistakes};
+use crate::judge::solution::Solution;
 use crate::judge::{Judge, Judgement, Runner};
 use crate::pack::Pack;
 
 /// The shipped boards but for the long games, which are slow and tell no mistakes apart.
-fn short_suite(solution: Option<&dyn Runner>) -> Suite {
+fn short_suite(solution: Option<Solution>) -> Suite {
     let mut pack = Pack::open("castle").unwrap();
     pack.files.retain(|path, _| !path.starts_with("limit-"));
     Suite::open(&pack, solution).unwrap()
@@ -96,7 +97,7 @@ fn nothing_is_claimed_where_the_cases_cannot_tell_two_mistakes_apart() {
 
 #[test]
 fn no_diagnosis_or_message_contradicts_a_packs_solution() {
-    let suite = short_suite(Some(&with_mistakes(mistakes(&["last-tie-wins"]))));
+    let suite = short_suite(Some(Box::new(with_mistakes(mistakes(&["last-tie-wins"])))));
     let by_the_handout = suite.judge(&with_mistakes(Vec::new())).unwrap();
     assert!(by_the_handout.diagnosis.is_empty());
     assert_eq!(

@@ -25,7 +25,9 @@ use crate::text;
 pub static KIND: Kind = Kind {
     name: "program",
     recipe: Recipe { expected_files: &[], driver: None, support_code: None },
-    open: |pack, solution| Ok(Box::new(Program::open(pack, solution)?)),
+    open: |pack, solution| {
+        Ok(Box::new(Program::open(pack, solution.as_deref().map(|own| own as _))?))
+    },
 };
 
 /// How many cases run again under sanitizers.

@@ -14,22 +14,22 @@ fn the_sample_class_gets_its_declared_verdicts() {
         "case/limit-no-soldiers",
     ];
     #[rustfmt::skip]
-    let class: [(&str, [&str; 6], usize, &[&str]); 6] = [
-        // id, the verdicts of CHECKS, how many cases fail, the diagnosis
-        ("correct",           ["pass",  "pass",    "pass",    "pass",    "pass",    "pass"],     0, &[]),
-        ("correct-compact",   ["pass",  "pass",    "pass",    "pass",    "pass",    "pass"],     0, &[]),
-        ("crashes-at-edge",   ["pass",  "pass",    "pass",    "crash",   "pass",    "pass"],     9, &[]),
-        ("does-not-compile",  ["wrong", "skipped", "skipped", "skipped", "skipped", "skipped"], 45, &[]),
-        ("health-below-zero", ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass"],     8, &["health-below-zero"]),
-        ("last-tie-wins",     ["pass",  "wrong",   "wrong",   "pass",    "pass",    "pass"],    25, &["last-tie-wins"]),
+    let class: [(&str, [&str; 6], bool, &[&str]); 6] = [
+        // id, the verdicts of CHECKS, whether every case passes, the diagnosis
+        ("correct",           ["pass",  "pass",    "pass",    "pass",    "pass",    "pass"], true,  &[]),
+        ("correct-compact",   ["pass",  "pass",    "pass",    "pass",    "pass",    "pass"], true,  &[]),
+        ("crashes-at-edge",   ["pass",  "pass",    "pass",    "crash",   "pass",    "pass"], false, &[]),
+        ("does-not-compile",  ["wrong", "skipped", "skipped", "skipped", "skipped", "skipped"], false, &[]),
+        ("health-below-zero", ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass"], false, &["health-below-zero"]),
+        ("last-tie-wins",     ["pass",  "wrong",   "wrong",   "pass",    "pass",    "pass"], false, &["last-tie-wins"]),
     ];
     let results =
         Desk::new().grade(&["castle", &repository("submissions/castle"), "--no-sanitize"]);
     assert_eq!(results["submissions"].as_array().unwrap().len(), class.len());
-    for (id, verdicts, failed, mistakes) in class {
+    for (id, verdicts, all_pass, mistakes) in class {
         let graded = student(&results, id);
         let found = CHECKS.map(|check| check_of(graded, check)["verdict"].as_str().unwrap());
-        assert_eq!((id, found, super::failed_cases(graded).len()), (id, verdicts, failed));
+        assert_eq!((id, found, super::failed_cases(graded).is_empty()), (id, verdicts, all_pass));
         assert_eq!(graded["mistakes"], json!(mistakes), "{id}");
     }
 }

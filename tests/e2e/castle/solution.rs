@@ -30,6 +30,13 @@ fn students_are_held_to_a_solution_that_departs_from_the_rules() {
     );
     assert!(!other.to_string().contains("the rules"));
 
+    let evidence = check_of(other, "case/sample")["evidence"].as_array().unwrap();
+    let smallest = evidence.iter().find(|piece| piece["kind"] == "smallest_input").unwrap();
+    desk.write("smallest/board.txt", smallest["content"].as_str().unwrap());
+    for (folder, status) in [("class/like-the-solution", 0), ("class/by-the-handout", 1)] {
+        desk.run(&["check", "pack", folder, "--cases", "smallest", "--no-sanitize"]).expect(status);
+    }
+
     let audit = desk.run(&["audit", "pack"]).stdout;
     assert_holds(&audit, "sample: Step 14:");
     assert_holds(&audit, "It behaves as last-tie-wins");

@@ -32,9 +32,8 @@ pub fn gather(
     let replay = replay(&case.expected().reading, &examined.reading);
     // Each run of a program that hangs costs seconds.
     if shrink && !matches!(examined.trial.verdict, Verdict::Pass | Verdict::Timeout) {
-        let arena = Arena { program, solution: None, compare: case.compare, by_rules: true };
-        let failure = Tried { case: Case::by_rules(case.board.clone(), case.compare), examined };
-        let smallest = arena.shrink(failure, Budget::FOR_FEEDBACK)?;
+        let failure = Tried { case: case.clone(), examined };
+        let smallest = Arena::new(suite, program)?.shrink(failure, Budget::FOR_FEEDBACK)?;
         let path = format!("{SMALLEST_FOLDER}/board.txt");
         evidence.push(Evidence::SmallestInput {
             title: "The smallest board found that fails in the same way".to_owned(),

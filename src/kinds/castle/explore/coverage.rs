@@ -66,7 +66,8 @@ fn of_castles_turn(turn: &Turn, reached: &mut BTreeSet<Situation>) {
     let cells = side.order().into_iter().zip(turn.around);
     for (way, cell) in cells.take_while(|&(way, _)| action != Action::Go(way)) {
         reached.extend(edges_beyond(from.toward(way)).map(|edge| IssuesAtEdge(side, edge)));
-        reached.extend((cell == Some(Cell::Soldier(side.enemy()))).then_some(IssuesPastEnemy(side)));
+        reached
+            .extend((cell == Some(Cell::Soldier(side.enemy()))).then_some(IssuesPastEnemy(side)));
     }
     if let Action::Go(way) = action {
         reached.extend(reached.contains(&CannotIssue(side)).then_some(IssuesLate(side)));

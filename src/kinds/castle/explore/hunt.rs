@@ -1,6 +1,6 @@
 //! Runs a program on new boards until one fails, and shrinks a board that does.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gridgrade_reference::castle::Board;
 use rayon::prelude::*;
 
@@ -11,7 +11,7 @@ use crate::kinds::castle::case::Case;
 use crate::kinds::castle::explain::evidence;
 use crate::kinds::castle::suite::Suite;
 use crate::kinds::castle::trial::{Examined, examine};
-use crate::pack::Compare;
+
 use crate::results::Verdict;
 
 /// A board with more rocks and waters than this is hard to follow, so the hunt looks for another.
@@ -40,10 +40,8 @@ impl Budget {
 
 /// A program, and what it is held to on boards that are not the pack's.
 pub struct Arena<'a> {
-    pub program: &'a dyn Runner,
-    pub solution: Option<&'a dyn Runner>,
-    pub compare: Compare,
-    pub by_rules: bool,
+    suite: &'a Suite,
+    program: &'a dyn Runner,
 }
 
 /// A board, and how the program did on it.
@@ -72,18 +70,14 @@ impl Tried {
 }
 
 impl<'a> Arena<'a> {
-    pub fn new(
-        suite: &Suite,
-        solution: Option<&'a dyn Runner>,
-        program: &'a dyn Runner,
-    ) -> Result<Self> {
-        anyhow::ensure!(
-            solution.is_some() || !suite.has_own_output,
+    pub fn new(suite: &'a Suite, program: &'a dyn Runner) -> Result<Self> {
+        ensure!(
+            suite.can_judge_new_boards(),
             "{} holds the expected output of its own boards only, so it cannot judge new ones. To \
              use the built-in rules, name the assignment `castle`.",
             suite.argument
         );
-        Ok(Self { program, solution, compare: suite.compare, by_rules: suite.follows_rules })
+        Ok(Self { suite, program })
     }
 
     /// Tries up to `count` boards. Gives the smallest failure, and how many boards the first took.
@@ -91,7 +85,8 @@ impl<'a> Arena<'a> {
         let mut found: Vec<(u64, Tried)> = Vec::new();
         for first in (0..count).step_by(BATCH) {
             let batch: Vec<_> = (first..count).take(BATCH).collect();
-            let attempt = |&index: &u64| self.attempt(&generate::board(seed, index).1);
+            let attempt =
+                |&index: &u64| self.attempt(self.case_for(&generate::board(seed, index).1)?);
             let runs: Vec<_> = batch.par_iter().map(attempt).collect::<Result<_>>()?;
             let mut runs = batch.into_iter().zip(runs);
             if let Some((index, failure)) =
@@ -115,10 +110,11 @@ impl<'a> Arena<'a> {
         let way = |failure: &Tried| (failure.examined.trial.verdict, failure.examined.trial.topic);
         let (start, wanted) = (smallest.board().clone(), way(&smallest));
         shrink::shrink(&start, |board| {
-            if budget.0 == 0 {
+            // A board that the pack's solution cannot play shows nothing about the student.
+            let Some(Ok(case)) = (budget.0 > 0).then(|| self.case_for(board)) else {
                 return Ok(false);
-            }
-            let run = self.attempt(board)?;
+            };
+            let run = self.attempt(case)?;
             budget.spend(&run.examined, &run.case);
             let fails_alike = way(&run) == wanted;
             if fails_alike {
@@ -129,14 +125,19 @@ impl<'a> Arena<'a> {
         Ok(smallest)
     }
 
-    fn attempt(&self, board: &Board) -> Result<Tried> {
-        let mut case = Case::by_rules(board.clone(), self.compare);
-        if let Some(solution) = self.solution {
-            let name = format!("the board `{}`", board.to_string().trim_end().replace('\n', "  "));
-            let output = case.output_of(solution, &name)?;
-            case = case.expecting(output);
-        }
-        let examined = examine(&case, self.program, self.by_rules && case.follows_rules)?;
+    fn case_for(&self, board: &Board) -> Result<Case> {
+        let case = Case::by_rules(board.clone(), self.suite.compare);
+        let Some(solution) = &self.suite.solution else {
+            return Ok(case);
+        };
+        let name = format!("the board `{}`", board.to_string().trim_end().replace('\n', "  "));
+        let output = case.output_of(&**solution, &name)?;
+        Ok(case.expecting(output))
+    }
+
+    fn attempt(&self, case: Case) -> Result<Tried> {
+        let examined =
+            examine(&case, self.program, self.suite.follows_rules && case.follows_rules)?;
         Ok(Tried { case, examined })
     }
 }

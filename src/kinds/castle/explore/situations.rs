@@ -5,7 +5,8 @@ use std::fmt;
 
 use gridgrade_reference::castle::{Cell, Direction, MOST_SOLDIERS, Side};
 
-pub const EDGES: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+pub const EDGES: [Direction; 4] =
+    [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 pub const CORNERS: [Direction; 4] =
     [Direction::UpLeft, Direction::UpRight, Direction::DownLeft, Direction::DownRight];
 
@@ -78,7 +79,18 @@ impl Situation {
             all.extend(
                 [Cell::Rock, Cell::Water, Cell::Castle(side.enemy())].map(|by| Covered(side, by)),
             );
-            let once = [CannotIssue, IssuesLate, IssuesPastEnemy, Retreats, Stuck, VeryFar, Overkill, Wins, Missing, OffBoard];
+            let once = [
+                CannotIssue,
+                IssuesLate,
+                IssuesPastEnemy,
+                Retreats,
+                Stuck,
+                VeryFar,
+                Overkill,
+                Wins,
+                Missing,
+                OffBoard,
+            ];
             all.extend(once.map(|situation| situation(side)));
             all.insert(DroppedOn(Cell::Castle(side)));
         }
@@ -88,7 +100,9 @@ impl Situation {
     /// The heading under which it is counted.
     pub fn group(self) -> &'static str {
         match self {
-            Issues(..) | CannotIssue(_) | IssuesLate(_) | IssuesPastEnemy(_) | ArmyLimit(_) => "issuing",
+            Issues(..) | CannotIssue(_) | IssuesLate(_) | IssuesPastEnemy(_) | ArmyLimit(_) => {
+                "issuing"
+            }
             Moves(..) | Retreats(_) | Stuck(_) | VeryFar(_) => "moving",
             Tie(..) => "ties",
             IssuesAtEdge(..) | MeetsEdge(..) | InCorner(_) => "edges and corners",

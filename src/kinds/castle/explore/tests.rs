@@ -66,7 +66,7 @@ fn a_hunt_finds_a_board_of_six_obstacles_at_most_for_every_mistake() {
     let suite = shipped();
     Mistake::all().into_par_iter().filter(Mistake::is_main_form).for_each(|mistake| {
         let program = with_mistakes(vec![mistake]);
-        let found = Arena::new(&suite, None, &program).unwrap().hunt(0, 200).unwrap();
+        let found = Arena::new(&suite, &program).unwrap().hunt(0, 200).unwrap();
         let (_, failure) = found.unwrap_or_else(|| panic!("{mistake} escapes"));
         assert!(shrink::obstacles(failure.board()).count() <= 6, "{mistake}: {}", failure.board());
     });

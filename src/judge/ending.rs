@@ -1,5 +1,9 @@
 //! Says in a beginner's words why a program did not reach its end.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Ending, Finding, Run};
 use crate::results::Verdict;
 use crate::text;
@@ -45,7 +49,18 @@ impl Run {
 }
 
 fn crash(signal: i32, stderr: &[u8]) -> String {
+    static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
+        text::pattern(r"program: (?:\./)?([^/].*?):(\d+): .*Assertion `(.*)' failed\.\n$")
+    });
     let stderr = String::from_utf8_lossy(stderr);
+    if let Some(failed) = ASSERTION.captures(&stderr) {
+        let [file, line, claim] =
+            failed.extract().1.map(|part| text::clip(&text::printable(part), 80));
+        return format!(
+            "The program stopped itself: its assertion `{claim}` failed, in {file}, line {line}. Look at \
+             the values that reach that line."
+        );
+    }
     let thrown = stderr.split("after throwing an instance of '").nth(1);
     if let Some(exception) = thrown.and_then(|rest| rest.split('\'').next()) {
         let advice = match exception {

@@ -144,7 +144,7 @@ fn mend_line(line: &str) -> String {
             (r"(=\s*)(False|FALSE)\b", "${1}false"),
         ]
         .into_iter()
-        .filter_map(|(pattern, replacement)| Some((Regex::new(pattern).ok()?, replacement)))
+        .map(|(pattern, replacement)| (text::pattern(pattern), replacement))
         .collect()
     });
     MENDS.iter().fold(line.to_owned(), |line, (pattern, with)| {

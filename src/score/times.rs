@@ -88,7 +88,7 @@ fn read(typed: &str, zone: Option<&TimeZone>, default: Option<Time>) -> Result<M
         let pattern = r"(?x) ^(?<date>.*?) (?:[\s,]+(?:at\s+)?|t)
             (?<hour>[0-9]{1,2}) (?: :(?<minute>[0-9]{2}) (?: :(?<second>[0-9]{2}) (?:[.,][0-9]+)? )? )?
             \s* (?:(?<half>[ap])\.?m\.?)? \s* (?<zone>[a-z]{1,5} | [+-][0-9]{2}(?: :?[0-9]{2})?)? $";
-        Regex::new(pattern).expect("the pattern is valid")
+        crate::text::pattern(pattern)
     });
     let typed = typed.trim().to_lowercase();
     let parts = DATE_AND_TIME

@@ -9,18 +9,18 @@ use crate::text;
 /// Reads `8.5`, `8,5`, `1,000.5` or `1.000,5`. `1,000` could be one or a thousand, and so could
 /// `1.000` where `decimal_commas` are the custom. The error is a cause and a next step.
 pub fn number(cell: &str, decimal_commas: bool) -> Result<f64, String> {
-    static FORMS: LazyLock<[Option<Regex>; 4]> = LazyLock::new(|| {
+    static FORMS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
         [
             r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$",
             r"^[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)$",
             r"^[+-]?[0-9]{1,3}(,[0-9]{3})+\.[0-9]+$",
             r"^[+-]?[0-9]{1,3}(\.[0-9]{3})+,[0-9]+$",
         ]
-        .map(|pattern| Regex::new(pattern).ok())
+        .map(crate::text::pattern)
     });
     let typed = cell.trim().trim_start_matches('\'').replace('\u{2212}', "-");
     let [three_decimals, simple, english, continental] =
-        FORMS.each_ref().map(|form| form.as_ref().is_some_and(|form| form.is_match(&typed)));
+        FORMS.each_ref().map(|form| form.is_match(&typed));
     if three_decimals && (decimal_commas || typed.contains(',')) {
         let (whole, decimal) = (typed.replace(['.', ','], ""), typed.replace(',', "."));
         return Err(format!(

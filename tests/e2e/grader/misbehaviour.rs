@@ -25,6 +25,7 @@ fn each_kind_of_misbehaviour_has_its_verdict_in_plain_words() {
         ("recurses", "defense(input, output);", "crash", "calls itself without end"),
         ("divides", "volatile int zero = 0; raise(SIGFPE + zero);", "crash", "by zero"),
         ("throws", "input.at(500);", "crash", "std::out_of_range"),
+        ("asserts", "assert(input.empty());", "crash", "`input.empty()` failed, in castle.cpp, line"),
         ("aborts", "abort();", "crash", "an abort"),
         ("writes-nothing", "return;", "wrong", "output"),
         ("leaves-a-link", "symlink(input.c_str(), output.c_str()); return;", "wrong", "link"),

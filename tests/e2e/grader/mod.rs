@@ -38,7 +38,7 @@ fn add_board(desk: &Desk, number: usize) {
 
 /// Adds to `class/` the correct sample, with `code` at the start of `defense`.
 fn add_student(desk: &Desk, id: &str, code: &str) {
-    const HEADERS: &str = "#include <fcntl.h>\n#include <netinet/in.h>\n#include <signal.h>\n#include <sys/stat.h>\n#include <unistd.h>\n";
+    const HEADERS: &str = "#include <assert.h>\n#include <fcntl.h>\n#include <netinet/in.h>\n#include <signal.h>\n#include <sys/stat.h>\n#include <unistd.h>\n";
     let source = format!("class/{id}/castle.cpp");
     desk.copy("submissions/castle/correct", &format!("class/{id}"));
     desk.patch(&source, LAST_INCLUDE, &format!("{LAST_INCLUDE}{HEADERS}"));

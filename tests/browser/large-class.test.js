@@ -18,7 +18,7 @@ const HOSTILE = [
   "<script>alert(1)",
   '"><img src=x onerror=alert(1)>',
   "=1+1",
-  "..\\..\\up",
+  "a\\..\\..\\up",
   "javascript:alert(1)",
   "100% #1?",
   "Zoë Ünal",

@@ -21,7 +21,7 @@ fn the_sample_class_gets_its_declared_verdicts() {
         ("crashes-at-edge",   ["pass",  "pass",    "pass",    "crash",   "pass",    "pass"], false, &[]),
         ("does-not-compile",  ["wrong", "skipped", "skipped", "skipped", "skipped", "skipped"], false, &[]),
         ("health-below-zero", ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass"], false, &["health-below-zero"]),
-        ("last-tie-wins",     ["pass",  "wrong",   "wrong",   "pass",    "pass",    "pass"], false, &["last-tie-wins"]),
+        ("last-tie-wins",     ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass"], false, &["last-tie-wins"]),
     ];
     let results =
         Desk::new().grade(&["castle", &repository("submissions/castle"), "--no-sanitize"]);

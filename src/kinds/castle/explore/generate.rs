@@ -1,14 +1,11 @@
 //! Makes boards that are each aimed at something, since uniform noise tests little.
 
-use gridgrade_reference::castle::{
-    Board, COLUMNS, Cell, Direction, Item, Position, ROWS, STEP_LIMIT, Side,
-};
+use gridgrade_reference::castle::{Board, Cell, Direction, Item, Position, STEP_LIMIT, Side};
 
 use super::dice::Dice;
+use super::sketch::{LAST_COLUMN, LAST_ROW, Sketch};
 use crate::kinds::castle::case::Course;
 
-const LAST_ROW: i32 = ROWS as i32 - 1;
-const LAST_COLUMN: i32 = COLUMNS as i32 - 1;
 const MOST_STEPS: usize = 80;
 /// A game of 1000 steps costs as much as fifty others.
 const STALEMATE_EVERY: u64 = 3 * THEMES.len() as u64;
@@ -55,87 +52,6 @@ pub fn board(seed: u64, index: u64) -> (&'static str, Board) {
     }
 }
 
-/// A board in the making. It starts as two castles some way apart on an empty grid.
-struct Sketch<'a> {
-    dice: &'a mut Dice,
-    /// How many boards of this theme came before.
-    turn: u64,
-    castles: [Position; 2],
-    missing: Option<Side>,
-    /// The items before the castles' lines, and those after.
-    early: Vec<Item>,
-    late: Vec<Item>,
-    health: [i32; 2],
-    army_limit: usize,
-}
-
-impl<'a> Sketch<'a> {
-    fn new(dice: &'a mut Dice, turn: u64) -> Self {
-        let gap = dice.roll(4..=14);
-        let first = Position::new(dice.roll(0..=LAST_ROW), dice.roll(0..=LAST_COLUMN - gap));
-        let row = (first.row + dice.roll(-5..=5)).clamp(0, LAST_ROW);
-        Self {
-            castles: [first, Position::new(row, first.column + gap)],
-            missing: None,
-            early: Vec::new(),
-            late: Vec::new(),
-            health: [dice.roll(1..=25), dice.roll(1..=25)],
-            army_limit: dice.pick([1, 2, 3, 4, 5, 5]),
-            dice,
-            turn,
-        }
-    }
-
-    fn obstacle(&mut self, at: Position) -> Item {
-        Item { cell: self.dice.pick([Cell::Rock, Cell::Water]), at }
-    }
-
-    fn block(&mut self, at: Position) {
-        if at.is_on_grid()
-            && !self.castles.contains(&at)
-            && self.late.iter().all(|item| item.at != at)
-        {
-            let item = self.obstacle(at);
-            self.late.push(item);
-        }
-    }
-
-    /// A place in or beside the rectangle that the castles span.
-    fn between(&mut self) -> Position {
-        let [one, two] = self.castles;
-        let mut within = |a: i32, b: i32| self.dice.roll(a.min(b) - 1..=a.max(b) + 1);
-        Position::new(within(one.row, two.row), within(one.column, two.column))
-    }
-
-    fn scatter(&mut self, most: i32) {
-        for _ in 0..self.dice.roll(most / 3..=most) {
-            let at = self.between();
-            self.block(at);
-        }
-    }
-
-    fn off_grid(&mut self, edge: u64) -> Position {
-        let (Position { row, column }, beyond) = (self.between(), self.dice.pick([1, 1, 1, 2, 60]));
-        let (row, column) = (row.clamp(0, LAST_ROW), column.clamp(0, LAST_COLUMN));
-        match edge % 4 {
-            0 => Position::new(LAST_ROW + beyond, column),
-            1 => Position::new(row, LAST_COLUMN + beyond),
-            2 => Position::new(-beyond, column),
-            _ => Position::new(row, -beyond),
-        }
-    }
-
-    fn finish(self) -> Board {
-        let mut sides =
-            if self.dice.one_in(4) { vec![Side::Two, Side::One] } else { Side::BOTH.to_vec() };
-        sides.retain(|&side| Some(side) != self.missing);
-        let castles =
-            sides.into_iter().map(|side| Item { cell: Cell::Castle(side), at: self.castles[side] });
-        let items = self.early.into_iter().chain(castles).chain(self.late).collect();
-        Board { items, health: self.health, army_limit: self.army_limit }
-    }
-}
-
 fn edge(sketch: &mut Sketch) {
     if sketch.turn % 4 < 2 {
         let row = [0, LAST_ROW][sketch.turn as usize % 2];
@@ -150,20 +66,25 @@ fn edge(sketch: &mut Sketch) {
     sketch.scatter(6);
 }
 
+/// One castle issues into the corner.
 fn corner(sketch: &mut Sketch) {
-    let (row, down) = sketch.dice.pick([(0, 1), (LAST_ROW, -1)]);
-    let (column, across) = sketch.dice.pick([(0, 1), (LAST_COLUMN, -1)]);
+    let (row, down) = [(0, 1), (LAST_ROW, -1)][sketch.turn as usize % 2];
+    let (column, across) = [(0, 1), (LAST_COLUMN, -1)][sketch.turn as usize / 2 % 2];
     let side = sketch.dice.pick(Side::BOTH);
-    for (side, most) in [(side, 1), (side.enemy(), 7)] {
+    for (side, most) in [(side, 1), (side.enemy(), 9)] {
         let (rows, columns) = (sketch.dice.roll(0..=most), sketch.dice.roll(0..=most));
         sketch.castles[side] = Position::new(row + down * rows, column + across * columns);
     }
-    sketch.scatter(5);
+    let cells = side.order().map(|direction| sketch.castles[side].toward(direction));
+    match cells.iter().position(|&at| at == Position::new(row, column)) {
+        Some(place) => cells[..place].iter().for_each(|&at| sketch.block(at)),
+        None => corner(sketch),
+    }
 }
 
 /// Something in the way of castles on one row or one diagonal leaves two equally good ways round.
 fn tie(sketch: &mut Sketch) {
-    let (slope, gap) = (sketch.dice.roll(-1..=1), sketch.dice.roll(6..=9));
+    let (slope, gap) = ([0, 1, -1][sketch.turn as usize % 3], sketch.dice.roll(6..=9));
     let first =
         Position::new(sketch.dice.roll(0..=LAST_ROW), sketch.dice.roll(0..=LAST_COLUMN - gap));
     let along = |cells| Position::new(first.row + slope * cells, first.column + cells);
@@ -202,7 +123,7 @@ fn corridor(sketch: &mut Sketch) {
 
 fn blocked_castle(sketch: &mut Sketch) {
     for side in Side::BOTH {
-        let blocked = sketch.dice.roll(1..=5) as usize;
+        let blocked = 1 + (sketch.turn as usize + 2 * side as usize) % 5;
         for direction in side.order().into_iter().take(blocked) {
             sketch.block(sketch.castles[side].toward(direction));
         }

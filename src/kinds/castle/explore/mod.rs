@@ -9,6 +9,7 @@ pub mod risky;
 pub mod saving;
 mod shrink;
 pub mod situations;
+mod sketch;
 #[cfg(test)]
 mod tests;
 

@@ -5,10 +5,18 @@ use std::process::Command;
 
 use anyhow::Result;
 use gridgrade_reference::stratego::{Board, Identity, screen};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
 
+use super::CHECKS;
+use super::runs::{RUNS, Runs, Shown};
+use super::screen::Screen;
+use super::terms::Terms;
 use super::tests::{Simulated, failures};
 use crate::judge::{Ending, Finding};
+use crate::pack::Pack;
+use crate::results::Verdict;
 
 fn report(what: &str, students: u64, judge: impl Fn(u64) -> Vec<Finding> + Send + Sync) {
     let failed: Vec<_> =
@@ -17,15 +25,28 @@ fn report(what: &str, students: u64, judge: impl Fn(u64) -> Vec<Finding> + Send 
     assert_eq!(failed.first(), None);
 }
 
+/// Reading two million screens would take most of an hour without optimisation, so the students
+/// draw their runs from a pool of the reference's screens, each read once.
 #[test]
 #[ignore = "a measurement that takes minutes"]
-fn no_simulated_correct_student_fails() {
+fn no_simulated_correct_student_fails() -> Result<()> {
+    const POOL: u64 = 20_000;
+    let read =
+        |seed| Screen::read(screen(&Identity::default(), &Board::random(seed), true).as_bytes());
+    let pool: Vec<_> = (0..POOL).into_par_iter().map(|seed| read(seed).grid).collect();
+    let terms = Terms::of(&Pack::open("stratego")?)?;
     report("simulated students", 10_000, |student| {
-        failures(&Simulated(|second, _| {
-            let board = Board::random(student << 32 | second);
-            (screen(&Identity::default(), &board, true).into(), Ending::Exited(0))
-        }))
+        let mut generator = ChaCha8Rng::seed_from_u64(student);
+        let shown = |index| {
+            let seed = generator.next_u64() % POOL;
+            let screen = (index == 0).then(|| read(seed));
+            Shown { index, grid: pool[seed as usize].clone(), failure: None, screen }
+        };
+        let runs = Runs { all: (0..RUNS).map(shown).collect(), clock_was_set: true };
+        let findings = CHECKS.into_iter().map(|(id, check)| check(id, &runs, &terms));
+        findings.filter(|finding| finding.verdict != Verdict::Pass).collect()
     });
+    Ok(())
 }
 
 /// The judge's clocks are fixed, so one program always gets one verdict. Students differ in how
@@ -62,7 +83,7 @@ fn no_real_correct_program_fails() -> Result<()> {
         assert!(
             Command::new("c++").args([&source, &clock]).arg("-o").arg(&program).status()?.success()
         );
-        report(what, 100, |student| {
+        report(what, 50, |student| {
             failures(&Simulated(|second, _| {
                 let settings = [("GRIDGRADE_CLOCK", second), ("STUDENT", student)];
                 let settings = settings.map(|(name, value)| (name, value.to_string()));

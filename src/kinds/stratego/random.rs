@@ -14,7 +14,7 @@ const SEVERAL_BOARDS: usize = 20;
 const SQUARES_OF_A_COPY: usize = 8;
 
 fn boards(runs: &Runs) -> Vec<Board> {
-    runs.boards().map(|(_, grid)| grid.board()).collect()
+    runs.boards().map(|(_, grid)| grid.board).collect()
 }
 
 fn differ(boards: &[Board]) -> bool {
@@ -110,7 +110,7 @@ pub fn independent(id: &str, runs: &Runs) -> Finding {
     if total < SEVERAL_BOARDS {
         return runs.undecided(id);
     }
-    let copies: Vec<_> = runs.boards().filter(|(_, grid)| has_twin_sides(&grid.board())).collect();
+    let copies: Vec<_> = runs.boards().filter(|(_, grid)| has_twin_sides(&grid.board)).collect();
     if 2 * copies.len() <= total {
         return Finding::pass(id);
     }

@@ -16,7 +16,7 @@ pub const RUNS: usize = 200;
 /// The fewest boards on which the 36 outcomes of `random/coverage`, each with a chance of 1 in 8,
 /// all appear but for one time in a million.
 pub const ENOUGH_BOARDS: usize = 131;
-/// A program that shows no board in so many runs is not run further, and only these keep their text.
+/// A program that shows no board in so many runs is not run further.
 const OPENING_RUNS: usize = 20;
 /// Some twenty times the processor time in which a set-up is drawn and printed.
 const CUT_SHORT_MICROSECONDS: u32 = 20_000;
@@ -31,11 +31,12 @@ enum Leash {
 
 /// What one run showed.
 pub struct Shown {
-    index: usize,
+    pub index: usize,
     pub grid: Option<Grid>,
     /// Why it did not reach its end.
     pub failure: Option<Finding>,
-    screen: Option<Screen>,
+    /// Kept for the opening runs only.
+    pub screen: Option<Screen>,
 }
 
 impl Shown {

@@ -73,7 +73,7 @@ fn breach_of_rows(grid: &Grid) -> Option<Breach> {
 }
 
 fn breach_of_flag(grid: &Grid) -> Option<Breach> {
-    grid.board().faults().into_iter().find_map(|fault| match fault {
+    grid.board.faults().into_iter().find_map(|fault| match fault {
         Fault::FlagOffRow(side, at) => {
             let back = Position { row: side.rows()[0], ..at }.row_letter();
             Some((
@@ -94,7 +94,7 @@ fn breach_of_flag(grid: &Grid) -> Option<Breach> {
 
 fn breach_of_pieces(grid: &Grid) -> Option<Breach> {
     for at in Side::BOTH.into_iter().flat_map(Side::squares) {
-        if let Some(cell) = grid.at(at).filter(|cell| cell.piece().is_none()) {
+        if let Some(cell) = grid.at(at).filter(|_| grid.board[at].is_none()) {
             let symbol = text::printable(&cell.text);
             let rule = format!(
                 "square {at} shows `{symbol}`, which is no piece. The pieces are F, B, S and 1 to 8."
@@ -102,7 +102,7 @@ fn breach_of_pieces(grid: &Grid) -> Option<Breach> {
             return Some((rule, vec![at]));
         }
     }
-    grid.board().faults().into_iter().find_map(|fault| {
+    grid.board.faults().into_iter().find_map(|fault| {
         let Fault::PieceCount { side, kinds, found, wanted } = fault else { return None };
         let held = match kinds {
             [Piece::Spy] => format!("{found} Spies (S)"),
@@ -119,6 +119,7 @@ fn breach_of_pieces(grid: &Grid) -> Option<Breach> {
 }
 
 fn squares_of(grid: &Grid, side: Side, kinds: &[Piece]) -> Vec<Position> {
-    let board = grid.board();
-    side.squares().filter(|&at| board[at].is_some_and(|piece| kinds.contains(&piece))).collect()
+    side.squares()
+        .filter(|&at| grid.board[at].is_some_and(|piece| kinds.contains(&piece)))
+        .collect()
 }

@@ -218,7 +218,7 @@ proptest! {
 }
 
 #[test]
-fn megabytes_of_any_shape_are_read_in_bounded_time() {
+fn megabytes_of_any_shape_are_judged() {
     for unit in
         ["A 1\nB 2\nC 3\nD 4\nE 5\n", "1 B 3\n", "F ", "\n", "\x1b[999C", "a@b ", "\x1b[9;9H."]
     {

@@ -20,6 +20,8 @@ pub enum Labels {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
     squares: [[Option<Cell>; SIZE]; SIZE],
+    /// Its pieces. A square whose symbol is no piece is empty here.
+    pub board: Board,
     /// From row A to row E.
     pub lines: Range<usize>,
     pub row_labels: Option<&'static str>,
@@ -46,8 +48,13 @@ impl Grid {
         let too_wide = rows.iter().filter(|row| has_sixth_piece(row)).count() >= 2;
         let mut squares = rows.map(|row| spread(row, &columns));
         clear_empty_marks(&mut squares);
+        let mut board = Board::default();
+        for at in Position::all() {
+            board[at] = squares[at.row][at.column].as_ref().and_then(Cell::piece);
+        }
         Self {
             squares,
+            board,
             lines: span,
             row_labels: labels.map(|(_, labels)| labels),
             heading: heading.and_then(Strip::heading),
@@ -61,16 +68,9 @@ impl Grid {
         self.squares[at.row][at.column].as_ref()
     }
 
-    /// Its pieces. A square whose symbol is no piece is empty here.
-    pub fn board(&self) -> Board {
-        let mut board = Board::default();
-        Position::all().for_each(|at| board[at] = self.at(at).and_then(Cell::piece));
-        board
-    }
-
     /// How many sides show a fair part of an army, from 0 to 2.
     pub fn fullness(&self) -> usize {
-        let pieces = |side: Side| side.squares().filter_map(|at| self.at(at)?.piece()).count();
+        let pieces = |side: Side| side.squares().filter_map(|at| self.board[at]).count();
         Side::BOTH.into_iter().filter(|&side| pieces(side) >= 3).count()
     }
 

@@ -10,14 +10,12 @@ const ROW_PITCH: usize = 4;
 /// The right row labels, then wrong ones that are still labels and not pieces.
 const ROW_LABELS: [&str; 6] = ["ABCDE", "12345", "01234", "EDCBA", "54321", "43210"];
 
-/// The board that a program ends on. It may print an example, an empty board or a half-filled one
-/// first, and one with BLUE's pieces hidden afterwards.
-pub fn board(strips: &[Strip]) -> Option<Grid> {
+pub fn boards(strips: &[Strip]) -> Vec<Grid> {
     let mut grids = labelled(strips);
     let mut free = vec![true; strips.len()];
     grids.iter().for_each(|grid| free[grid.lines.clone()].fill(false));
     grids.extend(unlabelled(strips, &free));
-    grids.into_iter().max_by_key(|grid| (grid.fullness(), grid.lines.start))
+    grids
 }
 
 fn labelled(strips: &[Strip]) -> Vec<Grid> {

@@ -189,11 +189,11 @@ proptest! {
     #[test]
     fn every_printed_board_reads_back_as_itself(seed: u64, layout in layouts()) {
         let board = Board::random(seed);
-        prop_assert_eq!(grid(&reference(&board)).board(), board);
+        prop_assert_eq!(grid(&reference(&board)).board, board);
 
         let output = introduction() + &draw(&board, &layout) + "Good luck, 1 and all!\n";
         let grid = grid(&output);
-        prop_assert_eq!(grid.board(), board, "\n{}", output);
+        prop_assert_eq!(grid.board, board, "\n{}", output);
         for at in Position::all() {
             let colour = at.side().map(|side| if side == Side::Blue { Colour::Blue } else { Colour::Red });
             prop_assert_eq!(grid.at(at).map(|cell| cell.colour), colour.map(Some), "\n{}", output);
@@ -212,12 +212,12 @@ proptest! {
     ) {
         let mut board = Board::random(seed);
         board[at] = content;
-        prop_assert_eq!(grid(&reference(&board)).board(), board);
+        prop_assert_eq!(grid(&reference(&board)).board, board);
 
         let output = draw(&board, &layout);
         let is_legal = |grid: Grid| {
             let is_right = |at: Position| grid.at(at).is_some() == at.side().is_some();
-            grid.board().faults().is_empty() && Position::all().all(is_right)
+            grid.board.faults().is_empty() && Position::all().all(is_right)
         };
         let read_as_legal = Screen::read(output.as_bytes()).grid.is_some_and(is_legal);
         prop_assert_eq!(read_as_legal, board.faults().is_empty(), "\n{}", output);

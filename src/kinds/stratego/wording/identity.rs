@@ -10,9 +10,9 @@ use crate::text;
 
 /// Words of an identity box that are nobody's name.
 const NOT_A_NAME: &str = "address and assignment at author by campus class college computer course \
-    created cs csce cse date department dept due email engineering euid fall for full homework hw \
-    id ii intro introduction mail my name no north number of program programming science sec \
-    section semester spring summer texas the to university unt written";
+    created cs csce cse date department dept due email engineering euid fall for full game homework hw \
+    id ii intro introduction mail my name no north number of program programming project science \
+    sec section semester spring summer texas the to university unt written";
 
 fn email() -> &'static Regex {
     pattern!(r"[^\s@|:]+ ?@ ?[a-z0-9-]+(\.[a-z0-9-]+)+")
@@ -84,11 +84,12 @@ fn opening(lines: &[String]) -> &[String] {
 }
 
 fn is_title(line: &str) -> bool {
-    pattern!("stratego|welcome|initiali").is_match(&squash(line))
+    let names_the_work = pattern!(r"\b(homework|hw|assignment|project|course)").is_match(line);
+    !names_the_work && pattern!("stratego|welcome|initiali").is_match(&squash(line))
 }
 
 fn holds_name(line: &str, terms: &Terms) -> bool {
-    if is_title(line) && !pattern!(r"\b(by|name)\b").is_match(line) {
+    if squash(line).contains("welcome") && !pattern!(r"\b(by|name)\b").is_match(line) {
         return false;
     }
     let line = pattern!(r"student('s)? *[a-z-]* *[:=#]|stratego|welcome").replace_all(line, " ");

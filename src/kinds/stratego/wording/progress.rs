@@ -12,7 +12,11 @@ const MOST_LINES: usize = 60;
 const MOST_REMARKS: usize = 2;
 
 pub fn progress(screen: &Screen) -> Option<Missing> {
-    let reports = reports(screen.before_board());
+    missing_from(screen.before_first_board()).and(missing_from(screen.before_board()))
+}
+
+fn missing_from(before_board: &[String]) -> Option<Missing> {
+    let reports = reports(before_board);
     let clauses = || reports.iter().flat_map(|line| pattern!(r"\.\.+|…|[,;.!] ").split(line));
     let (blue, red) = (pattern!(r"\bblue"), pattern!(r"\breds?\b"));
     let is_about_blue = |clause: &str| {

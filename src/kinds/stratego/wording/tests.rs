@@ -28,6 +28,7 @@ fn an_identity_passes_in_any_layout() {
         "|computer science|\n|csce1030.001|\n|A. Student ss0001 a.student@example.edu|",
         "ss0001@example.edu\nSS0001\nMarshall Miner\nComputer Science 1030",
         "1030 STRATEGO\nCSCE 1030\nHomework 5: Stratego, by Sample Student\nID: 1234567 s@example.edu",
+        "Sample Person - Stratego\nsp0001 sp@example.edu\nCSCE 1030 Homework 5: Stratego",
         "C o m p u t e r  S c i e n c e\n1 0 3 0\n学生 (xs0001) <xs@example.edu>",
         "Student Name: Éa\nMajor: Computer Science\nCourse: 1030\nEUID: sample\nE-mail: e@example.edu",
     ] {
@@ -74,6 +75,8 @@ fn progress_passes_in_any_wording() {
         "Init board\nSet up BLUE\nSet up RED",
     ] {
         assert_eq!(progress_of(lines), "", "{lines}");
+        let played_on = format!("{lines}\n{}", format!("{BOARD}Your move?\n").repeat(4));
+        assert_eq!(progress_of(&played_on), "", "{lines}");
     }
 }
 

@@ -85,7 +85,11 @@ fn a_fault_in_the_wording_or_drawing_costs_its_own_check_only() {
 #[test]
 fn a_rare_illegal_board_costs_its_own_check_only() {
     let rarely = |change: fn(&mut Board)| {
-        failures_after(|board, second| (second % 40 == 0).then(|| change(board)).unwrap_or(()))
+        failures_after(|board, second| {
+            if second % 40 == 0 {
+                change(board);
+            }
+        })
     };
     let found = rarely(|board| {
         let spy = find(board, Side::Red, Piece::Spy).unwrap();

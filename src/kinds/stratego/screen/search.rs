@@ -95,7 +95,7 @@ fn continues(strips: &[Strip], stack: &[usize], line: usize) -> bool {
 fn rows_of(strips: &[Strip], stack: &[usize]) -> Option<[Option<usize>; SIZE]> {
     let holds_pieces = |line: &usize| strips[*line].cells.iter().any(|cell| cell.piece().is_some());
     match *stack {
-        [.., a, b, c, d, e] if stack.len() % 4 != 0 || !holds_pieces(&c) => {
+        [.., a, b, c, d, e] if !stack.len().is_multiple_of(4) || !holds_pieces(&c) => {
             Some([a, b, c, d, e].map(Some))
         }
         [.., a, b, d, e] => {

@@ -7,7 +7,7 @@ mod grade;
 mod late;
 mod marks;
 mod notices;
-mod points;
+pub mod points;
 pub mod regrade;
 mod rubric;
 pub mod stored;

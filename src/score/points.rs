@@ -67,8 +67,9 @@ fn key_for<'a>(table: &'a Table, id: &'a str) -> &'a str {
     longest.map_or(group_of(id), String::as_str)
 }
 
-fn fits(pattern: &str, id: &str) -> bool {
-    pattern.strip_suffix('*').is_some_and(|start| id.starts_with(start))
+/// Whether a key of `[points]` is this check's id, or a pattern that covers it.
+pub fn fits(key: &str, id: &str) -> bool {
+    key.strip_suffix('*').map_or(key == id, |start| id.starts_with(start))
 }
 
 /// Refuses unknown keys, and gives a group the points of its members that are not in this run.

@@ -11,6 +11,7 @@ use super::binary::Binary;
 use crate::files::{self, Files};
 use crate::judge::Judge;
 use crate::pack::{self, MANIFEST, Pack};
+use crate::score;
 
 /// The pack's folder in the kit, as the how-to names it.
 pub const PACK: &str = "pack";
@@ -19,11 +20,9 @@ pub const PACK: &str = "pack";
 /// as notes or an old copy of the solution, stays behind.
 pub fn public_pack(pack: &Pack, judge: &dyn Judge) -> Result<Pack> {
     let checks = judge.checks();
-    let stems = |hidden: bool| -> BTreeSet<_> {
-        let checks = checks.iter().filter(|check| check.hidden == hidden);
-        checks.filter_map(|check| check.id.strip_prefix("case/")).map(str::to_lowercase).collect()
-    };
-    let (public, hidden) = (stems(false), stems(true));
+    let shown = checks.iter().filter(|check| !check.hidden);
+    let public: BTreeSet<_> =
+        shown.filter_map(|check| check.id.strip_prefix("case/")).map(str::to_lowercase).collect();
     let belongs = |path: &str| {
         let inside = path.strip_prefix("cases/").unwrap_or(path).to_lowercase();
         let name = inside.split('/').next().unwrap_or(&inside);
@@ -37,18 +36,21 @@ pub fn public_pack(pack: &Pack, judge: &dyn Judge) -> Result<Pack> {
     let mut kept: Files = pack.files.clone();
     kept.retain(|path, _| belongs(path) && !is_secret(path));
     kept.extend(judge.expected_files());
-    kept.insert(MANIFEST.to_owned(), manifest(pack, &public, &hidden)?.into_bytes());
+    kept.insert(MANIFEST.to_owned(), manifest(pack, &public)?.into_bytes());
     Pack::from_files(PACK, kept)
 }
 
 /// Written afresh, which also drops the instructor's comments.
-fn manifest(pack: &Pack, public: &BTreeSet<String>, hidden: &BTreeSet<String>) -> Result<String> {
+fn manifest(pack: &Pack, public: &BTreeSet<String>) -> Result<String> {
     let mut settings: Table = pack.all_sections()?;
     settings.remove("solution");
     if let Some(Value::Table(points)) = settings.get_mut("points") {
-        points.retain(|id, _| !id.strip_prefix("case/").is_some_and(|stem| hidden.contains(stem)));
+        let fits = |key: &str, stem: &str| score::points::fits(key, &format!("case/{stem}"));
+        points.retain(|key, _| {
+            !key.starts_with("case/") || public.iter().any(|stem| fits(key, stem))
+        });
         // The group's points were those of the hidden cases alone.
-        if public.iter().all(|stem| points.contains_key(&format!("case/{stem}"))) {
+        if public.iter().all(|stem| points.keys().any(|key| fits(key, stem))) {
             points.remove("case");
         }
     }

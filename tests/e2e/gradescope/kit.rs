@@ -27,7 +27,8 @@ fn a_castle_kit_holds_the_solutions_output_and_nothing_secret() {
     desk.write("pack/notes.md", "ambush is the hard one");
     desk.write("pack/hidden/ambush.txt", SECRET_BOARD);
     desk.patch(MANIFEST, "# solution = ", "solution = ");
-    desk.patch(MANIFEST, "# \"case/sample\" = 5", "\"case/Ambush\" = 5");
+    desk.patch(MANIFEST, "# \"case/sample\" = 5", "\"case/Ambush\" = 5\n\"case/ambush-*\" = 2");
+    desk.write("pack/hidden/ambush-2.txt", SECRET_BOARD);
     desk.run(&["export", "kit", "pack", "--out", "kit.zip"]).expect(0);
     unzip(&desk, "kit.zip", "home");
 

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 /// Contents by relative path. Paths use `/` and hold no `.` or `..` part.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -85,6 +85,21 @@ pub fn safe_name(id: &str) -> String {
         return name;
     }
     format!("{name}~{}", &blake3::hash(id.as_bytes()).to_string()[..12])
+}
+
+/// Refuses to write among the students' files.
+pub fn ensure_outside(written: &Path, class: &Path) -> Result<()> {
+    let class_folder =
+        class.canonicalize().with_context(|| format!("cannot read {}", class.display()))?;
+    let absolute = std::path::absolute(written)?;
+    let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
+    ensure!(
+        !existing.is_some_and(|folder| folder.starts_with(class_folder)),
+        "{} lies inside the class folder {}, which is never written to. Choose another place with --out.",
+        written.display(),
+        class.display()
+    );
+    Ok(())
 }
 
 /// Makes the folder, so that a long job does not end by finding nowhere to write.

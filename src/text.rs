@@ -92,6 +92,15 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
+/// A list that stays short, however many and long the names: `a, b and 38 more`.
+pub fn some_of(names: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
+    let mut names = names.into_iter();
+    let mut shown: Vec<_> =
+        names.by_ref().take(most).map(|name| clip(&printable(name.as_ref()), 60)).collect();
+    shown.extend(Some(names.count()).filter(|&left| left > 0).map(|left| format!("{left} more")));
+    list(shown)
+}
+
 /// Points to two decimals at most: `7`, `7.5`, `7.25`.
 pub fn points(value: f64) -> String {
     // Adding zero turns a rounded -0 into 0.

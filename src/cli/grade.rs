@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::{GradingArgs, PackArgs};
@@ -36,8 +36,8 @@ pub fn run(args: Args) -> Result<Status> {
     let class = intake::read_class(&args.class, kinds::of(&pack)?.recipe.expected_files)?;
     let out = args.out.unwrap_or_else(|| Path::new("results").join(&pack.name));
     let sheet = args.marks.unwrap_or_else(|| out.join("marks.csv"));
-    ensure_outside(&out, &args.class)?;
-    ensure_outside(&sheet, &args.class)?;
+    files::ensure_outside(&out, &args.class)?;
+    files::ensure_outside(&sheet, &args.class)?;
     let previous = stored::previous(&out, &pack.name)?;
 
     let mut options = args.grading.options();
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<Status> {
     stored::save(&out, &results)?;
     report::write_all(&out, &results)?;
     let sheet_updated = Marks::update_sheet(&sheet, &grader.rubric, &results);
-    print(changes.map(|changes| describe_changes(&changes)).unwrap_or_default())?;
+    print(changes.map(|changes| report::table::changes(&changes, colour())).unwrap_or_default())?;
     print(report::table::class(&results, colour()))?;
     super::note(&format!(
         "Wrote {0}/results.json, grades.csv and students/. Open {0}/index.html.",
@@ -79,27 +79,4 @@ pub fn run(args: Args) -> Result<Status> {
         text::count(unscored, "submission")
     );
     Ok(Status::Done)
-}
-
-fn describe_changes(changes: &[String]) -> String {
-    if changes.is_empty() {
-        return "No score has changed since the last run.\n\n".to_owned();
-    }
-    let lines: String =
-        changes.iter().map(|change| format!("  {}\n", text::printable(change))).collect();
-    format!("Since the last run\n{lines}\n")
-}
-
-pub fn ensure_outside(written: &Path, class: &Path) -> Result<()> {
-    let class_folder =
-        class.canonicalize().with_context(|| format!("cannot read {}", class.display()))?;
-    let absolute = std::path::absolute(written)?;
-    let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
-    ensure!(
-        !existing.is_some_and(|folder| folder.starts_with(class_folder)),
-        "{} lies inside the class folder {}, which is never written to. Choose another place with --out.",
-        written.display(),
-        class.display()
-    );
-    Ok(())
 }

@@ -114,7 +114,7 @@ fn fetch_or_build(
     let mut file = File::create(&compiled)?;
     file.set_permissions(Permissions::from_mode(0o644))?;
     if builder.cache.copy_out(key, &mut file).is_none() {
-        if !builder.toolchain.precompile(&text, variant, &compiled)? {
+        if !builder.toolchain.precompile(&set, variant, &compiled)? {
             return Ok(None);
         }
         builder.cache.put(key, File::open(&compiled)?);

@@ -85,7 +85,7 @@ fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
     add_documents(&tree, &mut files, &mut notes)?;
     inherited.retain(|path| files.contains_key(path));
     if !inherited.is_empty() {
-        notes.push(format!("Kept from an earlier attempt: {}.", some_of(&inherited)));
+        notes.push(format!("Kept from an earlier attempt: {}.", text::some_of(&inherited, 5)));
     }
     Ok(Upload { files, notes, refusal })
 }
@@ -158,16 +158,9 @@ fn nothing_usable(tree: &Tree) -> String {
     let held = if paths.is_empty() {
         "it holds no files of yours".to_owned()
     } else {
-        format!("it holds only {}", some_of(&paths))
+        format!("it holds only {}", text::some_of(&paths, 5))
     };
     format!(
         "The submission has no C++ source file, and no program that runs here: {held}. Hand in your .cpp and .h files."
     )
-}
-
-fn some_of(paths: &[String]) -> String {
-    const MOST: usize = 5;
-    let named = paths.iter().take(MOST).map(|path| format!("`{}`", text::clip(path, 60)));
-    let more = (paths.len() > MOST).then(|| format!("{} more", paths.len() - MOST));
-    text::list(named.chain(more))
 }

@@ -147,7 +147,7 @@ impl<'a> Item<'a> {
         let names: Vec<_> = checks.iter().map(|check| name(check)).collect();
         Self {
             verdict: checks[0].verdict,
-            names: wording::some_of(&names, NAMES_IN_A_LINE),
+            names: text::some_of(&names, NAMES_IN_A_LINE),
             message: checks[0].message.clone(),
             evidence: &checks[0].evidence,
         }

@@ -10,6 +10,19 @@ const LONGEST_NAME: usize = 40;
 const MOST_LISTED: usize = 20;
 const COMMONEST: usize = 5;
 
+/// What a regrade changed, a line for each student.
+pub fn changes(changes: &[String], colour: bool) -> String {
+    let mut screen = Screen::new(colour);
+    if changes.is_empty() {
+        screen.prose("No score has changed since the last run.", Style::Plain);
+    } else {
+        screen.section("Since the last run", |screen| {
+            changes.iter().for_each(|change| screen.item(plain("- "), change))
+        });
+    }
+    screen.finish() + "\n"
+}
+
 pub fn class(results: &Results, colour: bool) -> String {
     let mut screen = Screen::new(colour);
     let size = text::count(results.submissions.len(), "submission");
@@ -85,7 +98,7 @@ fn needing_a_look(screen: &mut Screen, results: &Results) {
         screen.section("Needs a person's look", |screen| {
             listed(screen, &reasons, |screen, (reason, students)| {
                 let ids: Vec<_> = students.iter().map(|student| &student.id).collect();
-                screen.item(plain("- "), &format!("{}: {reason}", wording::some_of(&ids, 5)));
+                screen.item(plain("- "), &format!("{}: {reason}", text::some_of(&ids, 5)));
             });
         });
     }

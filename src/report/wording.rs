@@ -27,16 +27,6 @@ pub fn out_of(points: f64, max_points: f64) -> String {
     format!("{} / {}", text::points(points), text::points(max_points))
 }
 
-/// The first `most` names, and how many more there are.
-pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
-    let mut shown: Vec<_> =
-        names.iter().take(most).map(|name| text::clip(name.as_ref(), 60)).collect();
-    if names.len() > most {
-        shown.push(format!("{} more", names.len() - most));
-    }
-    text::list(shown)
-}
-
 /// How many checks of one group passed.
 #[derive(Clone, Copy)]
 pub struct GroupCount<'a> {

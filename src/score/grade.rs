@@ -132,22 +132,11 @@ fn attention_for(checks: &[Check]) -> Vec<String> {
     {
         let those: Vec<_> = checks.iter().filter(|check| check.verdict == verdict).collect();
         if let Some(first) = those.first() {
-            let ids = some_of(those.iter().map(|check| check.id.as_str()));
+            let ids = text::some_of(those.iter().map(|check| &check.id), 3);
             attention.push(format!("{what} {ids}: {}", gist(first)));
         }
     }
     attention
-}
-
-/// A list that stays short: `a, b and 38 more`.
-pub(super) fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST: usize = 4;
-    let mut names: Vec<_> = names.into_iter().map(text::printable).collect();
-    if names.len() > MOST {
-        let more = names.split_off(MOST - 1).len();
-        names.push(format!("{more} more"));
-    }
-    text::list(names)
 }
 
 fn basis(assessment: &Assessment, arrival: &Arrival, checks: &[Check]) -> Basis {

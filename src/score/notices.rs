@@ -1,6 +1,5 @@
 //! What the instructor should know about how the whole class is scored.
 
-use super::grade::some_of;
 use super::late::time_of;
 use super::{Marks, Rubric};
 use crate::intake::{Class, HandedIn, Submission};
@@ -42,7 +41,7 @@ impl Rubric {
                     format!(
                         "Taken as on time, since no time is known: {} ({}). For late work, fill in `submitted` in the marks sheet.",
                         text::count(untimed.len(), "submission"),
-                        some_of(untimed)
+                        text::some_of(untimed, 4)
                     )
                 })
             }

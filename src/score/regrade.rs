@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::arithmetic::{LATE_PENALTY, OVERRIDE};
-use super::grade::{BY_HAND, grade, some_of};
+use super::grade::{BY_HAND, grade};
 use super::late::{self, Arrival};
 use super::{Assessment, Marks, Rubric, SLACK};
 use crate::judge::{Diagnosed, Finding, Judgement};
@@ -138,7 +138,7 @@ fn reasons(old: &Graded, new: &Graded) -> Vec<String> {
         ids_by_reason.entry("no longer checked").or_default().push(&check.id);
     }
     let listed = ids_by_reason.into_iter();
-    reasons.extend(listed.map(|(reason, ids)| format!("{reason}: {}", some_of(ids))));
+    reasons.extend(listed.map(|(reason, ids)| format!("{reason}: {}", text::some_of(ids, 3))));
 
     let reweighed = |check: &Check| {
         find(old, &check.id).is_some_and(|was| (was.max_points - check.max_points).abs() > SLACK)

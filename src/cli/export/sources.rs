@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::listed;
-use crate::cli::grade::ensure_outside;
 use crate::cli::{self, Status};
 use crate::export::sources;
+use crate::files::ensure_outside;
 use crate::pack::Pack;
 use crate::score::stored;
 use crate::{intake, kinds, text};

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::Serialize;
 
+use super::headers::HeaderSet;
 use super::{Failure, Made, messages};
 use crate::cache::Key;
 use crate::files::Files;
@@ -111,11 +112,18 @@ impl Toolchain {
         self.run(Input { arguments, files: unit.files, ..Input::default() }, readable, None)
     }
 
-    /// Whether the precompiled form of `source` now lies at `destination`.
-    pub fn precompile(&self, source: &str, variant: Variant, destination: &Path) -> Result<bool> {
+    /// Whether the precompiled form of these standard headers now lies at `destination`.
+    pub fn precompile(
+        &self,
+        headers: &HeaderSet,
+        variant: Variant,
+        destination: &Path,
+    ) -> Result<bool> {
         let mut arguments = self.options(&self.standards[0], variant);
-        arguments.extend(["-x", "c++-header", "-"].map(String::from));
-        let input = Input { arguments, stdin: source.into(), ..Input::default() };
+        arguments.extend(headers.iter().flat_map(|&header| ["-include", header]).map(String::from));
+        // No file of this run is named, since Clang would look for it again in a later one.
+        arguments.extend(["-x", "c++-header", "/dev/null"].map(String::from));
+        let input = Input { arguments, ..Input::default() };
         Ok(self.run(input, Vec::new(), Some(destination))?.made.is_ok())
     }
 

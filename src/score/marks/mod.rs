@@ -10,7 +10,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::grade::some_of;
 use super::late::Extension;
 use super::times::Moment;
 use crate::intake::Class;
@@ -59,7 +58,7 @@ impl Marks {
             self.notices.push(format!(
                 "{} has marks for {}, but no submission has such an id. They were not used.",
                 self.path.display(),
-                some_of(nobodys.iter().map(String::as_str))
+                text::some_of(&nobodys, 4)
             ));
         }
         Ok(self)

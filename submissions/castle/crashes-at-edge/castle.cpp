@@ -1,6 +1,5 @@
 #include "castle.h"
 
-#include <cassert>
 #include <fstream>
 #include <iomanip>
 
@@ -12,10 +11,9 @@ bool isValid(int row, int column)
     return row >= 0 and row < NUM_ROWS and column >= 0 and column < NUM_COLUMNS;
 }
 
-/** Says whether nothing is at a position. The position must exist. */
-bool isEmpty(Board board, int row, int column)
+/** Says whether nothing is at a position. */
+bool isEmpty(Board board, unsigned row, unsigned column)
 {
-    assert(isValid(row, column));
     return board[row][column].empty();
 }
 
@@ -34,7 +32,7 @@ bool putSoldier(Board board, int player, int &row, int &column, bool chase, int 
         int r = row + rowChange[player][option];
         int c = column + columnChange[player][option];
         int score = chase ? (r - enemyRow) * (r - enemyRow) + (c - enemyColumn) * (c - enemyColumn) : 0;
-        if (isEmpty(board, r, c) and (chosen == -1 or score < chosenScore))
+        if (isEmpty(board, r, c) and isValid(r, c) and (chosen == -1 or score < chosenScore))
         {
             chosen = option;
             chosenScore = score;

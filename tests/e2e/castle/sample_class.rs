@@ -5,26 +5,26 @@ use crate::support::{Desk, assert_holds, check_of, repository, student};
 
 #[test]
 fn the_sample_class_gets_its_declared_verdicts() {
-    const CHECKS: [&str; 6] = [
+    const CHECKS: [&str; 7] = [
         "build",
         "case/sample",
         "case/health-one",
-        "case/edge-bottom",
+        "case/edge-top",
         "case/error-c1-on-rock",
         "case/limit-no-soldiers",
+        "safety/bounds",
     ];
     #[rustfmt::skip]
-    let class: [(&str, [&str; 6], bool, &[&str]); 6] = [
+    let class: [(&str, [&str; 7], bool, &[&str]); 6] = [
         // id, the verdicts of CHECKS, whether every case passes, the diagnosis
-        ("correct",           ["pass",  "pass",    "pass",    "pass",    "pass",    "pass"], true,  &[]),
-        ("correct-compact",   ["pass",  "pass",    "pass",    "pass",    "pass",    "pass"], true,  &[]),
-        ("crashes-at-edge",   ["pass",  "pass",    "pass",    "crash",   "pass",    "pass"], false, &[]),
-        ("does-not-compile",  ["wrong", "skipped", "skipped", "skipped", "skipped", "skipped"], false, &[]),
-        ("health-below-zero", ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass"], false, &["health-below-zero"]),
-        ("last-tie-wins",     ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass"], false, &["last-tie-wins"]),
+        ("correct",           ["pass",  "pass",    "pass",    "pass",    "pass",    "pass",    "pass"], true,  &[]),
+        ("correct-compact",   ["pass",  "pass",    "pass",    "pass",    "pass",    "pass",    "pass"], true,  &[]),
+        ("crashes-at-edge",   ["pass",  "pass",    "pass",    "crash",   "pass",    "pass",    "wrong"], false, &[]),
+        ("does-not-compile",  ["wrong", "skipped", "skipped", "skipped", "skipped", "skipped", "skipped"], false, &[]),
+        ("health-below-zero", ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass",    "pass"], false, &["health-below-zero"]),
+        ("last-tie-wins",     ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass",    "pass"], false, &["last-tie-wins"]),
     ];
-    let results =
-        Desk::new().grade(&["castle", &repository("submissions/castle"), "--no-sanitize"]);
+    let results = Desk::new().grade(&["castle", &repository("submissions/castle")]);
     assert_eq!(results["submissions"].as_array().unwrap().len(), class.len());
     for (id, verdicts, all_pass, mistakes) in class {
         let graded = student(&results, id);

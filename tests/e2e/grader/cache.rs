@@ -106,6 +106,25 @@ fn a_regrade_does_only_the_new_work() {
 }
 
 #[test]
+fn a_check_after_an_edit_compiles_once_with_a_precompiled_header() {
+    let desk = desk_with_boards(1);
+    add_student(&desk, "edited", "");
+    let log = desk.path("log");
+    desk.write("compiler", format!("#!/bin/sh\ncase \"$*\" in *castle.cpp\\ -o*) echo \"$*\" >> {log:?};; esac\nexec c++ \"$@\"\n"));
+    set_mode(&desk, "compiler", 0o755);
+    for edit in ["// first", "// second"] {
+        desk.patch("class/edited/castle.cpp", "int step = 0;", &format!("int step = 0; {edit}"));
+        desk.write("log", "");
+        set_mode(&desk, "log", 0o666);
+        let mut check = with_own_cache(&desk, &["check", "./pack", "class/edited", "--no-sandbox"]);
+        Outcome::of(check.env("CXX", desk.path("compiler"))).expect(0);
+    }
+    let log = desk.read("log");
+    let with_header: Vec<_> = log.lines().map(|compile| compile.contains("-include")).collect();
+    assert_eq!(with_header, [true, true], "one plain build and one sanitized:\n{log}");
+}
+
+#[test]
 fn a_wall_clock_timeout_is_never_remembered() {
     let counted = Counted::new();
     counted.0.patch("pack/assignment.toml", "wall_seconds = 4", "wall_seconds = 0.3");

@@ -2,14 +2,12 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use anyhow::Result;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::os::{self, Confinement};
+use super::os::{self, Confinement, Invocation};
 use super::protocol::{self, Reply, Request, SCRATCH, STDERR, STDIN, STDOUT, Setup};
 use super::{Role, watch};
 use crate::results::Isolation;
@@ -40,7 +38,7 @@ fn answer_all(requests: &mut impl BufRead, setup: &Setup) -> Result<()> {
     protocol::send(&mut io::stdout(), &Isolation { unprivileged, ..confinement.isolation() })?;
     while let Ok(request) = protocol::receive::<Request>(requests) {
         let limits = request.limits;
-        let started = start(request, setup, Arc::clone(&confinement));
+        let started = start(request, setup.clone(), Arc::clone(&confinement));
         let ending = started.and_then(|child| watch::until_it_ends(child, limits, &setup.folder));
         let reply: Reply = ending.map_err(|error| error.to_string());
         protocol::send(&mut io::stdout(), &reply)?;
@@ -48,30 +46,27 @@ fn answer_all(requests: &mut impl BufRead, setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-fn start(request: Request, setup: &Setup, confinement: Arc<Confinement>) -> io::Result<Child> {
+fn start(request: Request, setup: Setup, confinement: Arc<Confinement>) -> io::Result<Pid> {
     let append_to = |name| OpenOptions::new().append(true).open(setup.folder.join(name));
-    let stdin = if request.has_stdin {
-        File::open(setup.folder.join(STDIN))?.into()
-    } else {
-        Stdio::null()
+    let stdin =
+        File::open(if request.has_stdin { setup.folder.join(STDIN) } else { "/dev/null".into() })?;
+    let (stdout, stderr) = (append_to(STDOUT)?, append_to(STDERR)?);
+    let fixed = ENVIRONMENT.map(|(name, value)| (name.to_owned(), value.to_owned()));
+    let invocation = Invocation {
+        program: request.program.clone(),
+        arguments: request.arguments.clone(),
+        environment: fixed.into_iter().chain(request.environment.clone()).collect(),
     };
-    let mut command = Command::new(&request.program);
-    command
-        .args(&request.arguments)
-        .env_clear()
-        .envs(ENVIRONMENT)
-        .envs(request.environment.clone());
-    command.stdin(stdin).stdout(append_to(STDOUT)?).stderr(append_to(STDERR)?);
-    command.current_dir(setup.folder.join(SCRATCH)).process_group(0);
-    if let Some(user) = setup.user {
-        command.uid(user).gid(user);
-    }
-    let most_tasks = setup.most_tasks;
-    os::before_exec(&mut command, move || {
+    os::spawn(&invocation, move || {
+        rustix::stdio::dup2_stdin(&stdin)?;
+        rustix::stdio::dup2_stdout(&stdout)?;
+        rustix::stdio::dup2_stderr(&stderr)?;
+        rustix::process::setpgid(None, None)?;
+        setup.user.map_or(Ok(()), os::become_user)?;
+        std::env::set_current_dir(setup.folder.join(SCRATCH))?;
         confinement.apply(&request)?;
-        set_limits(&request, most_tasks)
-    });
-    command.spawn()
+        set_limits(&request, setup.most_tasks)
+    })
 }
 
 fn set_limits(request: &Request, most_tasks: u64) -> io::Result<()> {

@@ -4,22 +4,22 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::Child;
 use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
 use walkdir::WalkDir;
 
 use super::os;
 use super::{Ending, RunLimits};
 
-pub fn until_it_ends(mut child: Child, limits: RunLimits, folder: &Path) -> io::Result<Ending> {
-    let pid = Pid::from_child(&child);
+pub fn until_it_ends(pid: Pid, limits: RunLimits, folder: &Path) -> io::Result<Ending> {
     let stopped_for = wait_within(pid, limits, folder);
     // The child is not reaped yet, so its id still names its own group and nobody else's.
     let _ = kill_process_group(pid, Signal::KILL);
-    let _ = child.kill();
+    let _ = kill_process(pid, Signal::KILL);
     let usage = os::reap(pid)?;
     os::kill_orphans();
 

@@ -2,10 +2,12 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use rustix::process::Pid;
 
-use super::TimeSpent;
+use super::{Invocation, TimeSpent};
 use crate::results::Isolation;
 use crate::sandbox::protocol::Request;
 
@@ -23,6 +25,18 @@ impl Confinement {
     pub fn apply(&self, _request: &Request) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// `enter` runs in the child, before it becomes the program.
+pub fn spawn(
+    invocation: &Invocation,
+    enter: impl Fn() -> io::Result<()> + Send + Sync + 'static,
+) -> io::Result<Pid> {
+    let mut command = Command::new(&invocation.program);
+    command.args(&invocation.arguments).env_clear().envs(&invocation.environment);
+    // SAFETY: the launcher has one thread, so no lock is held across its fork.
+    unsafe { command.pre_exec(enter) };
+    command.spawn().map(|child| Pid::from_child(&child))
 }
 
 /// These systems count processes but not threads, and the user already has one: no fork succeeds.

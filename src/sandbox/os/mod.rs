@@ -9,10 +9,11 @@ mod limits_only;
 #[cfg(target_os = "linux")]
 mod linux;
 
+use std::collections::BTreeMap;
 use std::io;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 
 use rustix::process::Pid;
 
@@ -20,7 +21,7 @@ use rustix::process::Pid;
 use limits_only as system;
 #[cfg(target_os = "linux")]
 use linux as system;
-pub use system::{Confinement, exit_notice, kill_orphans, most_tasks, time_spent};
+pub use system::{Confinement, exit_notice, kill_orphans, most_tasks, spawn, time_spent};
 
 const APPLE: bool = cfg!(target_vendor = "apple");
 
@@ -69,13 +70,20 @@ pub fn reap(pid: Pid) -> io::Result<Usage> {
     })
 }
 
-/// For the launcher only.
-pub fn before_exec(
-    command: &mut Command,
-    work: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
-) {
-    // SAFETY: the launcher has one thread, so no lock is held across its fork.
-    unsafe { command.pre_exec(work) };
+/// A program to start, with the whole of its environment.
+pub struct Invocation {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+}
+
+/// Gives up root for good, with its groups.
+pub fn become_user(id: u32) -> io::Result<()> {
+    // SAFETY: these take plain numbers, and an empty list.
+    let changed = unsafe {
+        libc::setgroups(0, std::ptr::null()) == 0 && libc::setgid(id) == 0 && libc::setuid(id) == 0
+    };
+    if changed { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
 /// Keeps from students' programs whatever the grader's own caller left open.

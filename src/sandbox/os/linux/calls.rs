@@ -22,7 +22,7 @@ const ORDINARY: &[c_long] = &[
     // Open files.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close,
     SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_ppoll,
-    SYS_pselect6, SYS_fstat, SYS_getdents64, SYS_socketpair, SYS_recvfrom,
+    SYS_pselect6, SYS_fstat, SYS_getdents64,
     // Paths, which Landlock confines. It does not cover modes, owners and times, so those are absent.
     SYS_openat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getcwd,
     SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat2, SYS_symlinkat, SYS_mknodat, SYS_umask,

@@ -2,6 +2,7 @@
 
 mod calls;
 mod paths;
+mod spawn;
 
 use std::fs;
 use std::io;
@@ -9,6 +10,8 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
+
+pub use spawn::spawn;
 
 use super::TimeSpent;
 use crate::results::Isolation;

@@ -148,9 +148,9 @@ impl Cache {
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
         let mut total = 0;
         for entry in entries {
-            total += entry.bytes.max(1);
-            if total > most_bytes
-                && let Err(error) = fs::remove_file(&entry.path)
+            if total + entry.bytes < most_bytes {
+                total += entry.bytes;
+            } else if let Err(error) = fs::remove_file(&entry.path)
                 && error.kind() != io::ErrorKind::NotFound
             {
                 return Err(error)

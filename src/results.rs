@@ -97,6 +97,9 @@ pub struct Basis {
     pub attention: Vec<String>,
     /// Of a result that is carried over, the pack that judged it.
     pub pack_hash: Option<String>,
+    /// Of a result that is carried over, the checks that the latest run did not have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shelved: Vec<Check>,
 }
 
 /// One line of a score's arithmetic. The `points` of all terms sum to the score.

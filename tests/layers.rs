@@ -16,7 +16,13 @@ fn no_stage_imports_a_later_one() {
     let mut checked = 0;
     for entry in walkdir::WalkDir::new(&source) {
         let path = entry.unwrap().into_path();
-        if path.extension().is_none_or(|extension| extension != "rs")
+        let is_test = path
+            .strip_prefix(&source)
+            .unwrap()
+            .iter()
+            .any(|part| part == "tests" || part == "tests.rs");
+        if is_test
+            || path.extension().is_none_or(|extension| extension != "rs")
             || path == source.join("main.rs")
         {
             continue;

@@ -27,6 +27,9 @@ pub struct Args {
     /// The sheet of manual marks, overrides and extensions [default: marks.csv in DIR]
     #[arg(long, value_name = "FILE")]
     marks: Option<PathBuf>,
+    /// Leave out students who are in the earlier results but not in this class
+    #[arg(long)]
+    drop_absent: bool,
     #[command(flatten)]
     grading: GradingArgs,
 }
@@ -38,7 +41,10 @@ pub fn run(args: Args) -> Result<Status> {
     let sheet = args.marks.unwrap_or_else(|| out.join("marks.csv"));
     files::ensure_outside(&out, &args.class)?;
     files::ensure_outside(&sheet, &args.class)?;
-    let previous = stored::previous(&out, &pack.name)?;
+    let mut previous = stored::previous(&out, &pack.name)?;
+    if let Some(previous) = previous.as_mut().filter(|_| args.drop_absent) {
+        previous.submissions.retain(|old| class.submissions.iter().any(|new| new.id == old.id));
+    }
 
     let mut options = args.grading.options();
     if options.confine == Confine::IfPossible {

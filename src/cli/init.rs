@@ -1,6 +1,6 @@
 //! `gridgrade init`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -22,7 +22,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let pack = Pack::open(&args.assignment)?;
+    let mut pack = Pack::open(&args.assignment)?;
+    name_after_folder(&mut pack, &args.folder);
     let mut targets = pack.files.keys().map(|path| args.folder.join(path));
     if let Some(taken) = targets.find(|target| target.symlink_metadata().is_ok()) {
         bail!(
@@ -43,4 +44,16 @@ pub fn run(args: Args) -> Result<Status> {
         text::printable(&*shlex::try_quote(&argument)?)
     ))?;
     Ok(Status::Done)
+}
+
+/// A pack that states its name is one of many. Under one name, two would share results and marks.
+fn name_after_folder(pack: &mut Pack, folder: &Path) {
+    let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+    let new = folder.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+    if let (Some(old), Some(manifest), false) =
+        (&pack.settings.name, pack.files.get_mut(MANIFEST), new.is_empty())
+    {
+        let line = |name: &str| format!("\nname = \"{name}\"");
+        *manifest = text::decode(manifest).replacen(&line(old), &line(&new), 1).into_bytes();
+    }
 }

@@ -128,7 +128,7 @@ impl<'a> Attempt<'a> {
             return Ok(Ok(vec![root]));
         };
         let symbols = Symbols::of(compiled);
-        if root.symbols.serves(&[&symbols]) {
+        if root.symbols.serves(&[&symbols]) && self.sources.has_return_type_of(&driver, self.root) {
             return Ok(Ok(vec![
                 root,
                 Object {
@@ -234,7 +234,7 @@ impl<'a> Attempt<'a> {
         let usual = &self.builder.toolchain.standards[0];
         if self.standard != usual {
             notes.push(format!(
-                "The program was built as {}, because it does not build as {usual}. Newer C++ may have taken one of its names.",
+                "The program was built as {}, because it does not build as {usual}.",
                 self.standard
             ));
         }
@@ -249,7 +249,20 @@ impl<'a> Attempt<'a> {
         notes.extend(objects.iter().flat_map(|object| object.warnings.clone()));
         let choice =
             Some(Choice { root: self.root.to_owned(), standard: self.standard.to_owned() });
-        Report { files, notes, choice }
+        let is_rival = |path: &&str| {
+            self.sources.defines_entry(path)
+                && !used.contains(path)
+                && !Sources::looks_like_a_copy(path)
+        };
+        let rivals: Vec<_> = self.sources.paths().filter(is_rival).collect();
+        let doubt = (!rivals.is_empty() && !self.sources.is_expected(self.root)).then(|| {
+            format!(
+                "{} was graded, but the program may be {}.",
+                text::printable(self.root),
+                text::some_of(rivals, 3)
+            )
+        });
+        Report { files, notes, doubt, choice }
     }
 
     fn why_left_out(&self, path: &str, first_failed: Option<&str>) -> String {

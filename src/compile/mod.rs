@@ -49,6 +49,8 @@ pub struct Report {
     /// The student's files that make up the program, headers included.
     pub files: Vec<String>,
     pub notes: Vec<String>,
+    /// For the instructor, where it is a guess which file is the program.
+    pub doubt: Option<String>,
     choice: Option<Choice>,
 }
 

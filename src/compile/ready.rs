@@ -12,23 +12,14 @@ use crate::text;
 pub fn program(builder: &Builder, files: &Files) -> Result<Result<Program, Failure>> {
     let executables: Vec<_> =
         files.iter().filter(|(_, content)| files::is_executable(content)).collect();
-    let names = |paths: Vec<&String>| text::clip(&text::printable(text::list(paths)), 200);
     let refuse = |message: String| {
         Ok(Err(Failure::new(format!("{message} Hand in the .cpp and .h files."))))
     };
     let (path, content) = match executables[..] {
         [only] => only,
-        [] if files.is_empty() => {
-            return refuse("There is nothing to grade: no files were found.".to_owned());
-        }
-        [] => {
-            return refuse(format!(
-                "There is nothing to grade: no C++ source is among {}.",
-                names(files.keys().collect())
-            ));
-        }
+        [] => return refuse("There is no source and no program.".to_owned()),
         _ => {
-            let names = names(executables.iter().map(|(path, _)| *path).collect());
+            let names = text::some_of(executables.iter().map(|(path, _)| path), 4);
             return refuse(format!(
                 "There is no source, and it is not clear which of the programs {names} to run."
             ));
@@ -39,7 +30,7 @@ pub fn program(builder: &Builder, files: &Files) -> Result<Result<Program, Failu
     if !is_script && native.is_none() {
         return refuse(format!(
             "{} is damaged, or was built for another kind of computer.",
-            names(vec![path])
+            text::printable(path)
         ));
     }
     let key = Key::of(&(

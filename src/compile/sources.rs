@@ -1,12 +1,13 @@
 //! A student's source files, made fit for the compiler, and what their text says of each other.
 
+use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::Recipe;
+use super::{Driver, Recipe};
 use crate::files::{self, Files, file_name};
 use crate::text::{self, byte_pattern};
 
@@ -89,6 +90,19 @@ impl Sources {
         self.get(path).is_some_and(|source| source.defines_entry)
     }
 
+    /// The linker cannot tell, and a caller that expects another type may crash.
+    pub fn has_return_type_of(&self, driver: &Driver, root: &str) -> bool {
+        static TYPED: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"(?-u)(\w+)\s+(\w+)\s*\("));
+        let types = |code: &[u8]| -> Vec<_> {
+            let named =
+                TYPED.captures_iter(code).filter(|found| &found[2] == driver.function.as_bytes());
+            named.map(|found| found[1].to_vec()).collect()
+        };
+        let wanted = types(driver.declaration.as_bytes());
+        let mut reached = self.reach(root).into_iter().filter_map(|path| self.get(path));
+        reached.any(|source| types(&source.code).iter().any(|found| wanted.contains(found)))
+    }
+
     pub fn defines_main(&self, path: &str) -> bool {
         self.get(path).is_some_and(|source| source.defines_main)
     }
@@ -107,7 +121,18 @@ impl Sources {
             roots.extend(self.paths().filter(|path| files::is_cpp(path)));
         }
         roots.sort_by_key(|path| {
-            (!files::is_cpp(path), !self.defines_entry(path), self.unlikeliness(path))
+            let (is_copy, is_unexpected, depth, length) = self.unlikeliness(path);
+            // An editor's "Hello, world" is shorter than the student's own work.
+            let size = Reverse(self.get(path).map(|source| source.content.len()));
+            (
+                !files::is_cpp(path),
+                !self.defines_entry(path),
+                is_copy,
+                is_unexpected,
+                depth,
+                size,
+                length,
+            )
         });
         roots
     }
@@ -140,7 +165,7 @@ impl Sources {
     pub fn looks_like_a_copy(path: &str) -> bool {
         static SPARE: LazyLock<Regex> = LazyLock::new(|| {
             byte_pattern(
-                r"(?i-u)(^|[^a-z])(copy|old|backup|bak|draft|tmp|temp|tests?)([^a-z]|$)|\(\d+\)",
+                r"(?i-u)(^|[^a-z])(copy|old|backup|bak|draft)([^a-z]|$)|(^|/)(tmp|temp|tests?)\d*[./]|\(\d+\)",
             )
         });
         SPARE.is_match(path.as_bytes())

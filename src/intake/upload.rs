@@ -85,7 +85,7 @@ fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
     add_documents(&tree, &mut files, &mut notes)?;
     inherited.retain(|path| files.contains_key(path));
     if !inherited.is_empty() {
-        notes.push(format!("Kept from an earlier attempt: {}.", text::some_of(&inherited, 5)));
+        notes.push(format!("Kept from an earlier attempt: {}.", quoted(&inherited)));
     }
     Ok(Upload { files, notes, refusal })
 }
@@ -158,9 +158,13 @@ fn nothing_usable(tree: &Tree) -> String {
     let held = if paths.is_empty() {
         "it holds no files of yours".to_owned()
     } else {
-        format!("it holds only {}", text::some_of(&paths, 5))
+        format!("it holds only {}", quoted(&paths))
     };
     format!(
         "The submission has no C++ source file, and no program that runs here: {held}. Hand in your .cpp and .h files."
     )
+}
+
+fn quoted(paths: &[String]) -> String {
+    text::some_of(paths.iter().map(|path| format!("`{path}`")), 5)
 }

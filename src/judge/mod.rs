@@ -73,6 +73,8 @@ pub struct Judgement {
     pub real_attempt: bool,
     /// Remarks for the student that cost nothing and tell nothing of a hidden case.
     pub notes: Vec<String>,
+    /// Why a person should look at this result.
+    pub attention: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

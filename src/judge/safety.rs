@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::{Ending, Finding, Input, Judgement, Runner, remembered};
+use super::{Ending, Finding, Input, Judgement, Run, Runner, remembered};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::results::Verdict;
@@ -37,29 +37,41 @@ pub fn try_sanitizers(trial: &dyn Runner) -> Result<()> {
     Ok(())
 }
 
-/// Leaves out the cases on which the plain build ran into a limit, as this one would.
-pub fn worth_running(inputs: Vec<(String, Input)>, judgement: &Judgement) -> Vec<(String, Input)> {
-    let ended = |stem: &str| {
-        let finding = judgement
-            .findings
-            .iter()
-            .find(|finding| finding.id.strip_prefix("case/") == Some(stem));
+/// Runs the sanitized program on each input, and reports the first overrun in their order.
+pub fn check(
+    sanitized: &dyn Runner,
+    mut inputs: Vec<(String, Input)>,
+    plain: &Judgement,
+    files: &Files,
+) -> Result<Finding> {
+    if inputs.is_empty() {
+        return Ok(Finding::new(
+            CHECK,
+            Verdict::Pending,
+            "The pack has no public case to run with the array checks on.",
+        ));
+    }
+    // Where the plain build ran into a limit, so would this one.
+    inputs.retain(|(stem, _)| {
+        let finding =
+            plain.findings.iter().find(|finding| finding.id.strip_prefix("case/") == Some(stem));
         finding.is_none_or(|finding| {
             matches!(finding.verdict, Verdict::Pass | Verdict::Wrong | Verdict::Crash)
         })
-    };
-    inputs.into_iter().filter(|(stem, _)| ended(stem)).collect()
-}
-
-/// Runs the sanitized program on each input, and reports the first overrun in their order.
-pub fn check(sanitized: &dyn Runner, inputs: &[(String, Input)], files: &Files) -> Result<Finding> {
+    });
+    if inputs.is_empty() {
+        return Ok(Finding::new(
+            CHECK,
+            Verdict::Skipped,
+            "Not run, because the program does not finish the cases that this check uses.",
+        ));
+    }
     let run_one = |case: &(String, Input)| {
         remembered(sanitized, case, |sanitized| {
             let run = sanitized.run(&case.1)?;
             Ok(match overrun_in(&run.stderr) {
                 Some(overrun) => Some(overrun.finding(&case.0, files)),
-                None => matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_))
-                    .then(|| Finding::pass(CHECK)),
+                None => shows_no_overrun(&run).then(|| Finding::pass(CHECK)),
             })
         })
     };
@@ -67,8 +79,17 @@ pub fn check(sanitized: &dyn Runner, inputs: &[(String, Input)], files: &Files) 
     let worst =
         findings.into_iter().flatten().min_by_key(|finding| finding.verdict == Verdict::Pass);
     Ok(worst.unwrap_or_else(|| {
-        Finding::new(CHECK, Verdict::Pending, "The program ran into a limit each time it ran with the array checks on, so a person must look.")
+        Finding::new(CHECK, Verdict::Pending, "With the array checks on, a limit or another memory fault stopped every run, so a person must look.")
     }))
+}
+
+/// A run that a limit or the sanitizer cut short, for another cause, shows nothing either way.
+fn shows_no_overrun(run: &Run) -> bool {
+    static CUT_SHORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"==\d+==.*Sanitizer:? ([\w-]+)"));
+    let said = String::from_utf8_lossy(&run.stderr);
+    let is_plain_crash = |found: regex::Captures| ["stack-overflow", "FPE"].contains(&&found[1]);
+    matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_))
+        && CUT_SHORT.captures(&said).is_none_or(is_plain_crash)
 }
 
 struct Overrun {
@@ -102,7 +123,9 @@ fn overrun_in(stderr: &[u8]) -> Option<Overrun> {
     let access = said[found.get(0)?.start()..].split("\n\n").next()?;
     let what = match &found[1] {
         "SEGV" => "uses memory far outside any of its arrays".to_owned(),
-        kind if kind.contains("buffer-") => {
+        kind if kind.contains("buffer-")
+            || ["unknown-crash", "negative-size-param"].contains(&kind) =>
+        {
             format!(
                 "{} outside an array",
                 if access.contains("\nWRITE of size") { "writes" } else { "reads" }

@@ -120,7 +120,19 @@ impl Pack {
             let Some((stem, ending)) = name.rsplit_once('.') else {
                 continue;
             };
-            if !ending.eq_ignore_ascii_case(extension) || name.contains('/') {
+            if !ending.eq_ignore_ascii_case(extension)
+                || name.contains(".files/")
+                || self.is_solution(path)
+            {
+                continue;
+            }
+            if name.contains('/') {
+                let is_among_cases = name != path || self.cases_swapped;
+                ensure!(
+                    !is_among_cases,
+                    "{} is in a folder that is not searched for cases. Move it to the top, or straight into `hidden`.",
+                    self.shown_path(path)
+                );
                 continue;
             }
             if let Some(twin) =

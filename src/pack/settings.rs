@@ -63,7 +63,7 @@ pub struct Build {
 impl Default for Build {
     fn default() -> Self {
         Self {
-            standards: ["gnu++17", "gnu++11", "gnu++98"].map(String::from).into(),
+            standards: ["gnu++17", "gnu++11", "gnu++98", "gnu++2a"].map(String::from).into(),
             flags: ["-O0", "-Wreturn-type"].map(String::from).into(),
         }
     }

@@ -175,6 +175,7 @@ impl Grader {
         };
         judgement.findings.insert(0, build_finding(program.err()));
         judgement.findings.extend(self.rules.check(&upload.files, &report.files));
+        judgement.attention.extend(report.doubt);
         judgement.notes.splice(0..0, upload.notes.into_iter().chain(report.notes));
         Ok(judgement)
     }
@@ -187,19 +188,29 @@ impl Grader {
         );
         let mut judgement = judgement?;
         if self.sanitize {
-            let undecided = |why| Finding::new(safety::CHECK, Verdict::Pending, why);
-            let inputs = safety::worth_running(self.judge.risky_inputs(&judgement), &judgement);
-            judgement.findings.push(match sanitized?.map(|build| build.program) {
-                None => undecided("There is no source to build with the array checks on."),
-                Some(_) if inputs.is_empty() && judgement.findings.iter().any(|finding| finding.verdict.is_failure()) => {
-                    Finding::new(safety::CHECK, Verdict::Skipped, "Not run, because the program does not finish the cases that this check uses.")
-                }
-                Some(_) if inputs.is_empty() => undecided("The pack has no public case to run with the array checks on."),
-                Some(Err(_)) => undecided("The program does not build with the array checks on, so a person must look."),
-                Some(Ok(sanitized)) => safety::check(&sanitized, &inputs, files)?,
-            });
+            let sanitized = sanitized?.map(|build| build.program);
+            judgement.findings.push(self.check_bounds(sanitized, &judgement, files)?);
         }
         Ok(judgement)
+    }
+
+    /// `sanitized` is `None` for a ready executable.
+    fn check_bounds(
+        &self,
+        sanitized: Option<Result<Program, Failure>>,
+        judgement: &Judgement,
+        files: &Files,
+    ) -> Result<Finding> {
+        let undecided = |why| Ok(Finding::new(safety::CHECK, Verdict::Pending, why));
+        match sanitized {
+            None => undecided("There is no source to build with the array checks on."),
+            Some(Err(_)) => undecided(
+                "The program does not build with the array checks on, so a person must look.",
+            ),
+            Some(Ok(sanitized)) => {
+                safety::check(&sanitized, self.judge.risky_inputs(judgement), judgement, files)
+            }
+        }
     }
 
     /// Adds evidence to the first public failure. It cannot change a verdict, even by failing.

@@ -24,7 +24,7 @@ impl Rubric {
         let mut graded =
             self.score_attempts(&handed_in(submission), assessments, marks.row(&submission.id));
         graded.attention.extend(submission.attention.iter().cloned());
-        graded.basis.attention.clone_from(&submission.attention);
+        graded.basis.attention.extend(submission.attention.iter().cloned());
         Graded { id: submission.id.clone(), name: submission.name.clone(), ..graded }
     }
 

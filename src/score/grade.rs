@@ -27,6 +27,7 @@ pub(super) fn grade(
     let mut checks: Vec<_> = credit.checks.iter().map(|check| marked(check.clone(), row)).collect();
     let mut terms = arithmetic::group_terms(&credit, &checks);
     let mut attention = attention_for(&checks);
+    attention.extend(judgement.attention.iter().cloned());
     let basis = basis(assessment, arrival, &checks);
     for item in &rubric.manual {
         let check = marked(unmarked(item), row);
@@ -146,6 +147,7 @@ fn basis(assessment: &Assessment, arrival: &Arrival, checks: &[Check]) -> Basis 
     let changed = findings.iter().filter(|f| scored.get(&f.id) != Some(&(f.verdict, &f.message)));
     let (lms_time, lms_late) = arrival.as_stored();
     Basis {
+        attention: assessment.judgement.attention.clone(),
         real_attempt: assessment.judgement.real_attempt,
         right_shares: partly_right.map(|f| (f.id.clone(), f.right_share)).collect(),
         judged: changed.map(|f| (f.id.clone(), (f.verdict, f.message.clone()))).collect(),

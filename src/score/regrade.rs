@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::arithmetic::{LATE_PENALTY, OVERRIDE};
 use super::grade::{BY_HAND, grade};
-use super::late::{self, Arrival};
+use super::late::{self, Arrival, Counts};
+use super::marks::Row;
 use super::{Assessment, Marks, Rubric, SLACK};
 use crate::judge::{Diagnosed, Finding, Judgement};
 use crate::results::{Check, Graded, Results, Verdict, group_of};
@@ -21,22 +22,39 @@ pub fn merge(
     let mut earlier: BTreeMap<_, _> =
         previous.submissions.into_iter().map(|graded| (graded.id.clone(), graded)).collect();
     let mut changes = BTreeMap::new();
-    for new in &results.submissions {
-        let change = match earlier.remove(&new.id) {
-            Some(old) => change(&old, new),
-            None => Some(format!("{} (new)", shown(new, false))),
-        };
-        changes.insert(new.id.clone(), change);
-    }
-    for (id, old) in earlier {
-        let mut new = carry_over(&old, rubric, marks);
+    let pack_hash = &results.provenance.pack_hash;
+    let keep = |old: &Graded, row: &Row, why: &str| {
+        let mut kept = carry_over(old, rubric, row);
+        kept.attention.push(why.to_owned());
         let judged_by = old.basis.pack_hash.as_ref().unwrap_or(&previous.provenance.pack_hash);
-        if *judged_by != results.provenance.pack_hash {
-            new.attention.push(
+        if judged_by != pack_hash {
+            kept.attention.push(
                 "The pack has changed since these files were run. Today's points apply to the earlier verdicts.".to_owned(),
             );
         }
-        new.basis.pack_hash = Some(judged_by.clone());
+        kept.basis.pack_hash = Some(judged_by.clone());
+        kept
+    };
+    for new in &mut results.submissions {
+        let Some(old) = earlier.remove(&new.id) else {
+            changes.insert(new.id.clone(), Some(format!("{} (new)", shown(new, false))));
+            continue;
+        };
+        let mut row = marks.row(&new.id).clone();
+        if is_late_replacement(&old, new, rubric) && row.attempt.is_none() {
+            // A time in the sheet is that of the newer files.
+            row.submitted = None;
+            let why = "The on-time files of an earlier run count: the new ones are late, and earn no more after the penalty. \
+                       To count the new ones, fill in `attempt`.";
+            let on_time = keep(&old, &row, why);
+            if new.score.is_some() && on_time.score >= new.score {
+                *new = on_time;
+            }
+        }
+        changes.insert(new.id.clone(), change(&old, new));
+    }
+    for (id, old) in earlier {
+        let new = keep(&old, marks.row(&id), "Not in the latest class: kept from an earlier run.");
         changes.insert(id, change(&old, &new));
         results.submissions.push(new);
     }
@@ -47,8 +65,13 @@ pub fn merge(
     changes.into_iter().filter_map(line).collect()
 }
 
-fn carry_over(old: &Graded, rubric: &Rubric, marks: &Marks) -> Graded {
-    let row = marks.row(&old.id);
+/// Whether a download that lacks the on-time attempt has brought a late one in its place.
+fn is_late_replacement(old: &Graded, new: &Graded, rubric: &Rubric) -> bool {
+    let best_counts = rubric.late.as_ref().is_some_and(|late| late.counts == Counts::Best);
+    best_counts && new.late && !old.late && old.hash != new.hash
+}
+
+fn carry_over(old: &Graded, rubric: &Rubric, row: &Row) -> Graded {
     let diagnosis = old.mistakes.iter().zip(&old.hints);
     let judgement = Judgement {
         findings: rubric.checks.iter().map(|item| stored_finding(old, &item.id)).collect(),
@@ -57,6 +80,7 @@ fn carry_over(old: &Graded, rubric: &Rubric, marks: &Marks) -> Graded {
             .collect(),
         real_attempt: old.basis.real_attempt,
         notes: old.notes.clone(),
+        attention: old.basis.attention.clone(),
     };
     let assessment =
         Assessment { attempt: old.attempt.saturating_sub(1), hash: old.hash.clone(), judgement };
@@ -66,7 +90,7 @@ fn carry_over(old: &Graded, rubric: &Rubric, marks: &Marks) -> Graded {
         Arrival::of(rubric.late.as_ref(), late::handed_in(&old.basis), typed, row.extension);
     let mut new = grade(rubric, &assessment, &arrival, row);
 
-    new.attention.push("Not in the latest class: kept from an earlier run.".to_owned());
+    shelve_unused_checks(old, &mut new);
     if !is_timed && (row.attempt.is_some() || row.extension.is_some() || row.submitted.is_some()) {
         new.provisional = true;
         new.attention.push(
@@ -74,8 +98,6 @@ fn carry_over(old: &Graded, rubric: &Rubric, marks: &Marks) -> Graded {
                 .to_owned(),
         );
     }
-    new.attention.extend(old.basis.attention.iter().cloned());
-    new.basis.attention.clone_from(&old.basis.attention);
     Graded {
         id: old.id.clone(),
         name: old.name.clone(),
@@ -85,9 +107,21 @@ fn carry_over(old: &Graded, rubric: &Rubric, marks: &Marks) -> Graded {
     }
 }
 
+/// A check that one run leaves out, as `--no-sanitize` does, may be back in the next.
+fn shelve_unused_checks(old: &Graded, new: &mut Graded) {
+    for check in old.checks.iter().chain(&old.basis.shelved) {
+        if find(new, &check.id).is_none() && check.verdict != Verdict::Pending {
+            let Finding { id, verdict, message, right_share, .. } = stored_finding(old, &check.id);
+            new.basis.right_shares.extend((right_share > 0.0).then_some((id, right_share)));
+            new.basis.shelved.push(Check { verdict, message, ..check.clone() });
+        }
+    }
+}
+
 /// What the grader itself found, before any marks. A check that is new to the pack is pending.
 fn stored_finding(old: &Graded, id: &str) -> Finding {
-    let Some(check) = find(old, id) else {
+    let shelved = || old.basis.shelved.iter().find(|check| check.id == id);
+    let Some(check) = find(old, id).or_else(shelved) else {
         let why = "Not run: this check was added after the submission was last graded.";
         return Finding::new(id, Verdict::Pending, why);
     };

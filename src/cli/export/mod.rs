@@ -13,6 +13,9 @@ use crate::text;
 
 /// Write gradebook files, sources for a plagiarism tool, a Gradescope bundle or a student kit
 #[derive(clap::Subcommand)]
+#[command(
+    after_help = "Examples:\n  gridgrade export canvas results/castle --sheet gradebook.csv --out upload.csv\n  gridgrade export kit castle --out castle-kit.zip"
+)]
 pub enum Format {
     /// Fill in a Canvas gradebook (Grades, Export), ready to import
     #[command(after_help = "Example:

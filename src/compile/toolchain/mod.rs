@@ -33,9 +33,15 @@ impl Variant {
         match self {
             Self::Plain => &[],
             // The full undefined-behaviour set would abort a program that only lacks a `return`.
-            Self::Sanitized => {
-                &["-fsanitize=address,bounds", "-fno-sanitize-recover=all", "-fno-pie", "-g1"]
-            }
+            // Checks made by a call, not in place, compile faster.
+            Self::Sanitized => &[
+                "-fsanitize=address,bounds",
+                "-fno-sanitize-recover=all",
+                "-fno-sanitize-address-use-after-scope",
+                "--param=asan-instrumentation-with-call-threshold=0",
+                "-fno-pie",
+                "-g1",
+            ],
         }
     }
 

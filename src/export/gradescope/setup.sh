@@ -15,3 +15,5 @@ fi
 # A binary that cannot start should fail the build now, not every student later.
 chmod +x gridgrade
 ./gridgrade --version
+# For the build log: what this image lacks, such as the sanitizers.
+./gridgrade doctor || true

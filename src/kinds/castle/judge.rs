@@ -42,6 +42,7 @@ impl Judge for Suite {
             diagnosis: self.diagnosis(program, &tried)?,
             real_attempt: is_real_attempt(&tried),
             notes: notes.into_iter().map(|note| note.text().to_owned()).collect(),
+            attention: Vec::new(),
         })
     }
 

@@ -72,9 +72,14 @@ impl Judge for Program {
     }
 
     fn judge(&self, program: &dyn Runner) -> Result<Judgement> {
-        // A slow program is likeliest to finish on little input, and a careless one on some.
+        // Opens with three unlike cases: a slow program hangs on the longest input, and a careless
+        // one on the shortest, which is often the odd one.
         let mut order: Vec<_> = self.cases.iter().enumerate().collect();
         order.sort_by_key(|(_, case)| (case.input.stdin.is_empty(), case.input.stdin.len()));
+        let with_input = order.iter().filter(|(_, case)| !case.input.stdin.is_empty()).count();
+        let opening = [0, with_input / 2, with_input.saturating_sub(1)]
+            .map(|place| order.get(place).map(|(index, _)| *index));
+        order.sort_by_key(|(index, _)| !opening.contains(&Some(*index)));
         let judge = |(_, case): &(usize, &Case)| self.judge_case(case, program);
         let outcomes = cases::judge_each(&order, judge, |outcome| outcome.finding.verdict)?;
         let real_attempt = self.is_real_attempt(&Vec::from_iter(outcomes.iter().flatten()));
@@ -104,12 +109,10 @@ impl Judge for Program {
         let verdict = |case: &Case| {
             judgement.findings.iter().find(|found| found.id == case.id).map(|found| found.verdict)
         };
-        let ended = |case: &&Case| {
-            matches!(verdict(case), Some(Verdict::Pass | Verdict::Wrong | Verdict::Crash))
-        };
-        let mut cases: Vec<_> = self.public_cases().filter(ended).collect();
+        let mut cases: Vec<_> = self.public_cases().collect();
+        let telling = [Verdict::Crash, Verdict::Wrong, Verdict::Pass].map(Some);
         cases.sort_by_key(|case| {
-            (verdict(case) != Some(Verdict::Crash), verdict(case) == Some(Verdict::Pass))
+            telling.iter().position(|&known| known == verdict(case)).unwrap_or(telling.len())
         });
         cases.iter().take(RISKY_CASES).map(|case| (case.stem.clone(), case.input.clone())).collect()
     }

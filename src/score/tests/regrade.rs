@@ -108,3 +108,35 @@ fn a_folder_that_cannot_be_built_upon_is_refused() {
         assert_holds(stored::previous(out.path(), "castle").unwrap_err(), error);
     }
 }
+
+#[test]
+fn a_check_that_one_run_leaves_out_comes_back_with_its_verdict() {
+    let whole = rubric(&[POINTS, PARTIAL]);
+    let before = grade(&whole, judged(&["case/b"], Verdict::Wrong, 0.5));
+    let fewer = rubric_for(&pack("[points]\ncase = 50\n"), &["case/a", "case/other"]).unwrap();
+    let (between, _) = carried(before.clone(), &fewer, "id");
+    assert_eq!(carried(between, &whole, "id").0.checks, before.checks);
+}
+
+#[test]
+fn a_late_upload_in_a_later_download_counts_only_if_it_earns_more() {
+    let rubric = rubric(&[POINTS, &due("2026-02-20")]);
+    let at = |time: &str, judgement| {
+        grade_as(
+            "ann",
+            &rubric,
+            &Marks::default(),
+            &[(HandedIn::Local(time.parse().unwrap()), judgement)],
+        )
+    };
+    let late = Graded { hash: "newer".to_owned(), ..at("2026-02-21 10:00", correct()) };
+    let counted = |failed: &[&str], sheet: &str| {
+        let on_time = at("2026-02-20 10:00", judged(failed, Verdict::Wrong, 0.0));
+        let mut now = results(vec![late.clone()]);
+        merge(&mut now, results(vec![on_time]), &rubric, &marks(&rubric, sheet));
+        now.submissions[0].score
+    };
+    assert_eq!(counted(&["case/a"], "id"), Some(70.0));
+    assert_eq!(counted(&CASES, "id"), Some(45.0));
+    assert_eq!(counted(&["case/a"], "id,attempt\nann,1"), Some(45.0));
+}

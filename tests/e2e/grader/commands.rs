@@ -24,6 +24,8 @@ fn a_fault_in_the_set_up_is_one_clear_error_before_anyone_is_graded() {
     refused(&["./pack", "class"], None, "Check `standards` and `flags`");
     desk.write("boards/bad.txt", "C1 1, 1\nTree 2, 2\n");
     refused(&["castle", "class", "--cases", "boards"], None, "bad.txt, line 2");
+    desk.write("nested/more/board.txt", "");
+    refused(&["castle", "class", "--cases", "nested"], None, "not searched for cases");
     assert!(!desk.path("class/out").exists());
 }
 

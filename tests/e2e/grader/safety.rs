@@ -17,7 +17,9 @@ fn an_overrun_that_leaves_the_output_right_is_named_with_its_line() {
         "int seen[4] = {}; int past = 4; volatile int unused = seen[past];",
     );
     add_student(&desk, "parameter", "int seen[2] = {}; int enemy[1] = {}; inReach(seen, enemy);");
+    add_student(&desk, "freed", "int* gone = new int; delete gone; volatile int unused = *gone;");
     let results = desk.grade(&["./pack", "class"]);
+    assert_check(&results, "freed", "safety/bounds", "pending", "another memory fault");
 
     for id in ["correct", "leaks", "no-return"] {
         assert_check(&results, id, "safety/bounds", "pass", "");

@@ -110,12 +110,14 @@ fn what_built_on_the_students_computer_builds_here() {
         DEFENSE,
         &format!("enum rank {{ LOW }};\n{DEFENSE} rank unused = LOW;"),
     );
+    folder("newer").patch("castle.cpp", "word == \"Rock\"", "word.starts_with('R')");
     folder("no-return").patch("castle.cpp", "void attack(", "int attack(");
 
     let results = grade_quickly(&desk);
     assert_full_marks(&results, "letter-case", "the file is Castle.h");
     assert_full_marks(&results, "folders", "the file is include/castle.h");
     assert_full_marks(&results, "taken-name", "built as gnu++98");
+    assert_full_marks(&results, "newer", "built as gnu++2a");
     for id in ["odd-name", "bom-crlf", "utf-16", "latin-1"] {
         assert_full_marks(&results, id, "[]");
     }
@@ -136,7 +138,17 @@ fn a_slip_in_the_signature_or_the_files_costs_its_rule_only() {
         "#include <string>\nusing namespace std;\nvoid defense(string, string);",
     );
     Folder::new(&desk, "header-only").rename("castle.cpp", "castle.h").write("castle.h", whole);
+    Folder::new(&desk, "returns-text")
+        .patch("castle.h", "void defense", "string defense")
+        .patch("castle.cpp", "void defense", "string defense")
+        .patch("castle.cpp", "return;", "return problem;")
+        .patch(
+            "castle.cpp",
+            "    printResult(out, health);",
+            "printResult(out, health); return \"done\";",
+        );
     let results = grade_quickly(&desk);
+    assert_eq!(failures(student(&results, "returns-text")), ["rule/signature"]);
     assert_eq!(failures(student(&results, "references")), ["rule/signature"]);
     assert_eq!(failures(student(&results, "header-only")), ["rule/separate-file"]);
 }
@@ -159,7 +171,7 @@ fn a_failed_build_says_why_under_the_students_own_file_names() {
         ("typo", "castle.cpp, line 16"),
         ("undefined", "`attack(int&)` is used but never defined"),
         ("misnamed", "`defense(std::string, std::string)` is used but never defined"),
-        ("essay", "nothing to grade"),
+        ("essay", "no C++ source file"),
         ("damaged", ""),
     ] {
         assert_check(&results, id, "build", "wrong", words);

@@ -55,10 +55,10 @@ fn a_program_kit_checks_work_without_the_solution() {
         flate2::read::GzDecoder::new(std::fs::File::open(desk.path("kit.tar.gz")).unwrap());
     tar::Archive::new(archive).unpack(desk.path("home")).unwrap();
 
-    let all = contents(&desk, "home/program-kit");
+    let all = contents(&desk, "home/lab-kit");
     assert!(!all.contains("main(") && !all.contains("below-zero"), "{all}");
-    check_with(&desk, "home/program-kit", "lab/solution").expect(0);
-    check_with(&desk, "home/program-kit", "wrong.cpp").expect(1);
+    check_with(&desk, "home/lab-kit", "lab/solution").expect(0);
+    check_with(&desk, "home/lab-kit", "wrong.cpp").expect(1);
 }
 
 #[test]

@@ -102,3 +102,39 @@ fn stored_outputs_stand_in_for_a_solution_however_the_files_were_saved() {
     fs::rename(desk.path("lab/hidden/b.args"), desk.path("lab/b.args")).unwrap();
     assert_holds(error(), "lab/b.args belongs to no case");
 }
+
+#[test]
+fn the_students_own_main_wins_over_an_editors_and_a_person_is_told() {
+    let desk = lab();
+    desk.copy(SOLUTION, "class/ann/test_scores.cpp");
+    desk.write("class/ann/main.cpp", "int main() {}");
+    let results = desk.grade(&["lab", "class"]);
+    assert_eq!(results["assignment"], "lab");
+    assert_eq!(student(&results, "ann")["score"], 100.0);
+    assert_holds(&student(&results, "ann")["attention"], "the program may be main.cpp");
+}
+
+#[test]
+fn a_program_that_hangs_on_the_shortest_inputs_keeps_its_other_points() {
+    let desk = lab();
+    desk.patch("lab/assignment.toml", "cpu_seconds = 2", "cpu_seconds = 0.2");
+    for score in 1..=3 {
+        desk.write(format!("lab/only-{score}.in"), format!("{score}\n"));
+    }
+    submit(&desk, "ann", &[("if (count > 0)", "while (count == 1) {}\n if (count > 0)")]);
+    let results = desk.grade(&["lab", "class"]);
+    assert_eq!(check_of(student(&results, "ann"), "case/only-3")["verdict"], "timeout");
+    assert_eq!(check_of(student(&results, "ann"), "case/three-scores")["verdict"], "pass");
+}
+
+#[test]
+fn a_student_who_has_left_can_be_dropped() {
+    let desk = lab();
+    submit(&desk, "ann", &[]);
+    desk.grade(&["lab", "class"]);
+    fs::rename(desk.path("class/ann"), desk.path("class/bob")).unwrap();
+    let size = |flags: &[&str]| {
+        desk.grade(&[&["lab", "class"], flags].concat())["submissions"].as_array().unwrap().len()
+    };
+    assert_eq!((size(&[]), size(&["--drop-absent"])), (2, 1));
+}

@@ -27,7 +27,6 @@ pub struct Cost {
 impl Bench {
     pub fn new() -> Result<Self> {
         let bench = Self(TempDir::new()?);
-        fs::create_dir(bench.path("tmp"))?;
         bench.gridgrade(&["init", "castle", "pack"])?;
         Ok(bench)
     }
@@ -64,10 +63,7 @@ impl Bench {
     }
 
     pub fn time(&self, command: &mut Command) -> Result<Cost> {
-        command
-            .current_dir(self.0.path())
-            .env("XDG_CACHE_HOME", self.path("cache"))
-            .env("TMPDIR", self.path("tmp"));
+        command.current_dir(self.0.path()).env("XDG_CACHE_HOME", self.path("cache"));
         let started = Instant::now();
         let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         let (pid, ended) = (child.id(), AtomicBool::new(false));

@@ -33,13 +33,18 @@ pub fn prepare(bench: &Bench) -> Result<()> {
 
 /// `way` is `floor`, `loop` or `check50`.
 pub fn seconds(bench: &Bench, way: &str, class: &str) -> Result<f64> {
-    Ok(bench
-        .time(
-            Command::new("bash")
-                .arg(repository("benches/class/rivals/grade.sh"))
-                .args([way, class]),
-        )?
-        .seconds)
+    Ok(bench.time(&mut command(way, class))?.seconds)
+}
+
+/// With its scratch files in memory, where gridgrade keeps its own.
+pub fn floor_in_memory(bench: &Bench, class: &str) -> Result<f64> {
+    Ok(bench.time(command("floor", class).env("TMPDIR", "/dev/shm"))?.seconds)
+}
+
+fn command(way: &str, class: &str) -> Command {
+    let mut command = Command::new("bash");
+    command.arg(repository("benches/class/rivals/grade.sh")).args([way, class]);
+    command
 }
 
 pub fn has_check50() -> bool {

@@ -17,15 +17,20 @@ fn row(work: &str, seconds: f64, remark: impl AsRef<str>) {
 pub fn class(bench: &Bench) -> Result<()> {
     students::write_class(bench, "class", CLASS)?;
     rivals::prepare(bench)?;
-    let floor = rivals::seconds(bench, "floor", "class")?;
-    row("The floor", floor, "");
-    let quick = bench.grade_afresh("class", &QUICK)?.seconds;
+    // In turns, so that a slow spell of the machine falls on all three.
+    let (mut floors, mut in_memory) = (Vec::new(), Vec::new());
+    let quick = median(3, |_| {
+        floors.push(rivals::seconds(bench, "floor", "class")?);
+        in_memory.push(rivals::floor_in_memory(bench, "class")?);
+        Ok(bench.grade_afresh("class", &QUICK)?.seconds)
+    })?;
     students::ensure_graded_rightly(bench, CLASS)?;
-    row(
-        "`grade --no-sanitize --no-shrink`",
-        quick,
-        format!("{:.2} times the floor", quick / floor),
-    );
+    let (floor, in_memory) =
+        (median(3, |turn| Ok(floors[turn]))?, median(3, |turn| Ok(in_memory[turn]))?);
+    row("The floor", floor, "");
+    row("The floor, with its files in memory", in_memory, "");
+    let ratios = format!("{:.2} and {:.2} times those", quick / floor, quick / in_memory);
+    row("`grade --no-sanitize --no-shrink`", quick, ratios);
     let regrade = median(5, |_| Ok(bench.grade("class", &QUICK)?.seconds))?;
     row(
         "The same again, nothing changed",

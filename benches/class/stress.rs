@@ -1,10 +1,12 @@
 //! A class of 200 in which a quarter misbehave. Each aims only at the benchmark's own files, and
 //! comes to an end by itself if no guard stops it.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read};
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use zip::write::SimpleFileOptions;
@@ -17,6 +19,7 @@ const BAD: usize = 50;
 const HEADERS: &str = "#include <iostream>\n#include <netinet/in.h>\n#include <signal.h>\n#include <sys/stat.h>\n#include <unistd.h>\n";
 
 pub fn run(bench: &Bench) -> Result<()> {
+    let traces_before = traces()?;
     students::write_class(bench, "class", GOOD)?;
     let calm = bench.grade_afresh("class", &[])?;
     students::ensure_graded_rightly(bench, GOOD)?;
@@ -37,11 +40,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         fs::read(bench.path("canary"))? == b"untouched" && listener.accept().is_err(),
         "a program got out"
     );
-    ensure!(fs::read_dir(bench.path("tmp"))?.count() == 0, "scratch files are left");
-    let mut folders = fs::read_dir("/proc")?
-        .flatten()
-        .filter_map(|process| fs::read_link(process.path().join("cwd")).ok());
-    ensure!(!folders.any(|folder| folder.starts_with(bench.path(""))), "a process is left");
+    ensure!(traces()? == traces_before, "a process or a scratch folder is left");
     ensure!(cost.peak_mb < 200, "the grader took {} MB", cost.peak_mb);
     println!(
         "| {GOOD} ordinary submissions | {:.0} s | peak memory {} MB |",
@@ -52,6 +51,18 @@ pub fn run(bench: &Bench) -> Result<()> {
         cost.seconds, cost.peak_mb
     );
     Ok(())
+}
+
+/// The workspaces of any grader on this machine, and the working folders of processes in one.
+fn traces() -> Result<BTreeSet<PathBuf>> {
+    let mut paths = BTreeSet::new();
+    for folder in [std::env::temp_dir(), "/dev/shm".into()] {
+        paths.extend(fs::read_dir(folder)?.flatten().map(|entry| entry.path()));
+    }
+    let processes = fs::read_dir("/proc")?.flatten();
+    paths.extend(processes.filter_map(|process| fs::read_link(process.path().join("cwd")).ok()));
+    paths.retain(|path| path.to_string_lossy().contains("/gridgrade-"));
+    Ok(paths)
 }
 
 fn write_bad_students(bench: &Bench, port: u16) -> Result<()> {

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::{TempDir, TempPath};
 
+use super::os;
+
 pub struct Workspace(TempDir);
 
 /// Removed when dropped.
@@ -53,7 +55,8 @@ pub fn make_passable(folder: &Path) -> std::io::Result<()> {
 }
 
 fn parent_folder() -> PathBuf {
-    let usual = std::env::temp_dir();
+    let in_memory = os::memory_folder().filter(|_| std::env::var_os("TMPDIR").is_none());
+    let usual = in_memory.unwrap_or_else(std::env::temp_dir);
     let closed =
         |folder: &Path| fs::metadata(folder).is_ok_and(|found| found.permissions().mode() & 1 == 0);
     let out_of_reach = usual.canonicalize().is_ok_and(|usual| usual.ancestors().any(closed));

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::Command;
 
 use rustix::process::Pid;
@@ -42,6 +43,10 @@ pub fn spawn(
 /// These systems count processes but not threads, and the user already has one: no fork succeeds.
 pub fn most_tasks() -> u64 {
     1
+}
+
+pub fn memory_folder() -> Option<PathBuf> {
+    None
 }
 
 pub fn exit_notice(_pid: Pid) -> Option<OwnedFd> {

@@ -21,7 +21,9 @@ use rustix::process::Pid;
 use limits_only as system;
 #[cfg(target_os = "linux")]
 use linux as system;
-pub use system::{Confinement, exit_notice, kill_orphans, most_tasks, spawn, time_spent};
+pub use system::{
+    Confinement, exit_notice, kill_orphans, memory_folder, most_tasks, spawn, time_spent,
+};
 
 const APPLE: bool = cfg!(target_vendor = "apple");
 

@@ -178,7 +178,7 @@ fn a_failed_build_says_why_under_the_students_own_file_names() {
         assert_check(&results, id, "case/game-1", "skipped", "no program");
     }
     assert_check(&results, "typo", "rule/no-classes", "pass", "");
-    assert!(!results.to_string().contains("gridgrade-"), "a scratch path shows in {results:#}");
+    assert!(!results.to_string().contains("/scratch"), "a scratch path shows in {results:#}");
 }
 
 #[test]

@@ -29,3 +29,4 @@ def game_check(board: Path) -> Callable[[], None]:
 compiles = check50.check()(compiles)
 for each in map(game_check, sorted((BENCH / "pack").glob("*.txt"))):
     globals()[each.__name__] = check50.check(compiles)(each)
+del each  # check50 would take it for one more check

@@ -8,7 +8,9 @@ use std::fs;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 
+use rustix::fs::{Access, StatVfsMountFlags};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 
 pub use spawn::spawn;
@@ -64,6 +66,16 @@ pub fn most_tasks() -> u64 {
         .map(|task| task.nlink().saturating_sub(2))
         .sum();
     running + FOR_ONE_PROGRAM
+}
+
+/// A disk in memory, if it is roomy and lets programs run. Scratch files cost much less there.
+pub fn memory_folder() -> Option<PathBuf> {
+    const LEAST_BYTES: u64 = 2 << 30;
+    let disk = rustix::fs::statvfs("/dev/shm").ok()?;
+    let is_open = rustix::fs::access("/dev/shm", Access::WRITE_OK).is_ok()
+        && !disk.f_flag.contains(StatVfsMountFlags::NOEXEC);
+    (is_open && disk.f_bavail.saturating_mul(disk.f_frsize) >= LEAST_BYTES)
+        .then(|| "/dev/shm".into())
 }
 
 /// Becomes readable when the process ends.

@@ -37,8 +37,11 @@ pub fn failure(ending: Ending, said: &[u8], limits: RunLimits) -> Result<Failure
         Ending::CpuTimeout { seconds } => {
             over_limit(Verdict::Timeout, format!("ran for more than {seconds} s"))
         }
-        Ending::OutputLimit { megabytes } => {
-            over_limit(Verdict::OutputLimit, format!("wrote more than {megabytes} MB"))
+        // The compiler removes the file that grew too large, so only its words are left to tell.
+        _ if matches!(ending, Ending::OutputLimit { .. })
+            || says(&["File size limit exceeded"]) =>
+        {
+            over_limit(Verdict::OutputLimit, format!("wrote more than {} MB", limits.output_mb))
         }
         _ if matches!(ending, Ending::MemoryLimit { .. })
             || says(&["memory exhausted", "out of memory"]) =>

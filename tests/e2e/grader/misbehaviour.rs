@@ -97,6 +97,7 @@ fn a_source_that_exhausts_the_compiler_fails_its_build_with_that_cause() {
         "class/hungry/castle.cpp",
         format!("#define M0 1,\n{doubling}int cells[] = {{M39}};\n"),
     );
+    desk.write("class/huge/castle.cpp", "int cells[20000000] = {1};");
     let itself = "#include \"castle.cpp\"\n";
     desk.write(
         "class/endless/castle.cpp",
@@ -105,6 +106,7 @@ fn a_source_that_exhausts_the_compiler_fails_its_build_with_that_cause() {
     add_student(&desk, "correct", "");
     let results = grade_quickly(&desk);
     assert_check(&results, "hungry", "build", "memory_limit", "400 MB");
+    assert_check(&results, "huge", "build", "output_limit", "more than 32 MB");
     assert_check(&results, "endless", "build", "timeout", "more than 3 s");
     assert_check(&results, "correct", "case/game-1", "pass", "");
 }

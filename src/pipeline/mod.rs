@@ -1,24 +1,20 @@
-//! The whole path from a submission to its result.
+//! Joins the stages: sets them up for a pack, then assesses and scores each submission.
 
+mod attempt;
 mod workshop;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use rayon::prelude::*;
 
 pub use workshop::{Confine, Options, Workshop};
 
-use crate::compile::{Failure, Program, Report};
-use crate::evidence::Evidence;
-use crate::files::{self, Files};
-use crate::intake::{Submission, Upload};
-use crate::judge::{CheckName, Finding, Judge, Judgement, safety};
+use crate::files;
+use crate::intake::Submission;
+use crate::judge::{CheckName, Judge, safety};
 use crate::pack::Pack;
-use crate::results::{self, Provenance, Results, Verdict};
+use crate::results::{self, Provenance, Results};
 use crate::rules::Rules;
-use crate::score::{Assessment, Marks, Rubric};
-use crate::text;
+use crate::score::{Marks, Rubric};
 
 const BUILD: &str = "build";
 
@@ -135,120 +131,4 @@ impl Grader {
             builds,
         );
     }
-
-    /// A fault of ours, even a panic, is this student's grader error and stops nobody else.
-    fn assess(&self, submission: &Submission, attempt: usize) -> Assessment {
-        let mut hash = String::new();
-        let judged = catch_unwind(AssertUnwindSafe(|| {
-            let upload = submission.attempts[attempt].open()?;
-            hash = files::hash(&upload.files);
-            self.examine(upload)
-        }));
-        let judgement =
-            judged.unwrap_or_else(|_| Err(anyhow!("a bug in gridgrade"))).unwrap_or_else(|error| {
-                let cause =
-                    text::clip(&text::printable(format!("{error:#}").replace('\n', " ")), 400);
-                let message =
-                    format!("The grader failed, which is not the student's fault: {cause}");
-                let findings = self
-                    .checks
-                    .iter()
-                    .map(|check| Finding::new(&check.id, Verdict::GraderError, &message));
-                Judgement { findings: findings.collect(), ..Judgement::default() }
-            });
-        Assessment { attempt, hash, judgement }
-    }
-
-    /// Compile, judge, explain: one finding for each check.
-    fn examine(&self, upload: Upload) -> Result<Judgement> {
-        let (program, report) = match upload.refusal {
-            Some(refusal) => (Err(Failure::new(refusal)), Report::default()),
-            None => self
-                .workshop
-                .builder
-                .build(&upload.files)
-                .map(|build| (build.program, build.report))?,
-        };
-        let mut judgement = match &program {
-            Ok(program) => self.run(program, &upload.files, &report)?,
-            Err(_) => self.not_run(),
-        };
-        judgement.findings.insert(0, build_finding(program.err()));
-        judgement.findings.extend(self.rules.check(&upload.files, &report.files));
-        judgement.attention.extend(report.doubt);
-        judgement.notes.splice(0..0, upload.notes.into_iter().chain(report.notes));
-        Ok(judgement)
-    }
-
-    fn run(&self, program: &Program, files: &Files, report: &Report) -> Result<Judgement> {
-        let wanted = self.sanitize && program.is_from_source();
-        let (judgement, sanitized) = rayon::join(
-            || self.judge.judge(program).map(|judgement| self.explain(judgement, program)),
-            || wanted.then(|| self.workshop.builder.build_sanitized(files, report)).transpose(),
-        );
-        let mut judgement = judgement?;
-        if self.sanitize {
-            let sanitized = sanitized?.map(|build| build.program);
-            judgement.findings.push(self.check_bounds(sanitized, &judgement, files)?);
-        }
-        Ok(judgement)
-    }
-
-    /// `sanitized` is `None` for a ready executable.
-    fn check_bounds(
-        &self,
-        sanitized: Option<Result<Program, Failure>>,
-        judgement: &Judgement,
-        files: &Files,
-    ) -> Result<Finding> {
-        let undecided = |why| Ok(Finding::new(safety::CHECK, Verdict::Pending, why));
-        match sanitized {
-            None => undecided("There is no source to build with the array checks on."),
-            Some(Err(_)) => undecided(
-                "The program does not build with the array checks on, so a person must look.",
-            ),
-            Some(Ok(sanitized)) => {
-                safety::check(&sanitized, self.judge.risky_inputs(judgement), judgement, files)
-            }
-        }
-    }
-
-    /// Adds evidence to the first public failure. It cannot change a verdict, even by failing.
-    fn explain(&self, mut judgement: Judgement, program: &Program) -> Judgement {
-        let is_public = |id: &str| self.checks.iter().any(|check| check.id == id && !check.hidden);
-        let ran_and_failed = |verdict: Verdict| verdict.is_failure() && verdict != Verdict::Skipped;
-        if let Some(first) = judgement
-            .findings
-            .iter_mut()
-            .find(|finding| ran_and_failed(finding.verdict) && is_public(&finding.id))
-        {
-            match self.judge.explain(&first.id, program, self.options.shrink) {
-                Ok(evidence) => first.evidence.extend(evidence),
-                Err(_) => judgement.notes.push(
-                    "The grader could not work out more detail on the first failure.".to_owned(),
-                ),
-            }
-        }
-        judgement
-    }
-
-    fn not_run(&self) -> Judgement {
-        let ids = self
-            .judge
-            .checks()
-            .into_iter()
-            .map(|check| check.id)
-            .chain(self.sanitize.then(|| safety::CHECK.to_owned()));
-        let findings = ids.map(|id| {
-            Finding::new(id, Verdict::Skipped, "Not run, because there is no program to run.")
-        });
-        Judgement { findings: findings.collect(), ..Judgement::default() }
-    }
-}
-
-fn build_finding(failure: Option<Failure>) -> Finding {
-    let Some(Failure { verdict, message, details }) = failure else { return Finding::pass(BUILD) };
-    let title = "The compiler's first messages".to_owned();
-    Finding::new(BUILD, verdict, message)
-        .with_evidence((!details.is_empty()).then_some(Evidence::Text { title, text: details }))
 }

@@ -11,7 +11,6 @@ use anyhow::{Context, Result, anyhow};
 use super::{Status, print, warn};
 use crate::export::gradescope::{Container, Results, Root};
 use crate::intake::{self, HandedIn};
-use crate::judge::safety;
 use crate::pipeline::{Confine, Grader, Options};
 use crate::results::{Check, Graded, Verdict};
 use crate::score::Marks;
@@ -66,6 +65,7 @@ fn grade(root: &Root, container: Container) -> Result<Graded> {
         cache: false,
         sanitize: true,
         shrink: true,
+        fixed_maximum: true,
     };
     let mut grader = Grader::start(&pack, &options)?;
     grader.warnings().iter().for_each(|warning| warn(warning));
@@ -86,15 +86,7 @@ fn grade(root: &Root, container: Container) -> Result<Graded> {
         }
     }
     let mut results = grader.grade(&[submission], &Marks::default(), || ());
-    let mut graded = results.submissions.pop().context("nothing was graded")?;
-    // Gradescope's maximum is fixed, so a check that cannot run here must not go missing in silence.
-    if pack.settings.sanitize && !graded.checks.iter().any(|check| check.id == safety::CHECK) {
-        graded.notes.push(format!(
-            "{} could not run here, which is not your fault. Ask your instructor about its points.",
-            safety::CHECK
-        ));
-    }
-    Ok(graded)
+    results.submissions.pop().context("nothing was graded")
 }
 
 fn for_staff(graded: &Graded) -> String {

@@ -50,6 +50,7 @@ impl MachineArgs {
             cache: !self.no_cache,
             sanitize: true,
             shrink: true,
+            fixed_maximum: false,
         }
     }
 }

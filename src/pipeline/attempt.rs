@@ -69,8 +69,15 @@ impl Grader {
         if self.sanitize {
             let sanitized = sanitized?.map(|build| build.program);
             judgement.findings.push(self.check_bounds(sanitized, &judgement, files)?);
+        } else if self.grades_bounds() {
+            let why = "The array checks cannot run on this machine, which is not your fault.";
+            judgement.findings.push(Finding::new(safety::CHECK, Verdict::Pending, why));
         }
         Ok(judgement)
+    }
+
+    fn grades_bounds(&self) -> bool {
+        self.checks.iter().any(|check| check.id == safety::CHECK)
     }
 
     /// `sanitized` is `None` for a ready executable.
@@ -117,7 +124,7 @@ impl Grader {
             .checks()
             .into_iter()
             .map(|check| check.id)
-            .chain(self.sanitize.then(|| safety::CHECK.to_owned()));
+            .chain(self.grades_bounds().then(|| safety::CHECK.to_owned()));
         let findings = ids.map(|id| {
             Finding::new(id, Verdict::Skipped, "Not run, because there is no program to run.")
         });

@@ -40,8 +40,12 @@ impl Grader {
             rayon::join(|| workshop.open_judge(pack), || wanted.then(|| workshop.try_sanitizers()));
         let judge = judge?;
         if let Some(Err(cause)) = &sanitizers {
+            let fate = match options.fixed_maximum {
+                true => "waits for a person unless they run on the grading machine",
+                false => "is left out for everyone",
+            };
             workshop.warnings.push(format!(
-                "Sanitizers cannot run here, so {} is left out for everyone ({cause:#}).",
+                "Sanitizers cannot run here, so {} {fate} ({cause:#}).",
                 safety::CHECK
             ));
         }
@@ -50,7 +54,9 @@ impl Grader {
         let public = |id: String| CheckName { id, hidden: false };
         let mut checks = vec![public(BUILD.to_owned())];
         checks.extend(judge.checks());
-        checks.extend(sanitize.then(|| public(safety::CHECK.to_owned())));
+        if sanitize || wanted && options.fixed_maximum {
+            checks.push(public(safety::CHECK.to_owned()));
+        }
         checks.extend(rules.check_ids().into_iter().map(public));
         let blank = Results {
             format: results::FORMAT,

@@ -24,6 +24,8 @@ pub struct Options {
     pub cache: bool,
     pub sanitize: bool,
     pub shrink: bool,
+    /// The maximum score is set elsewhere, so a check that cannot run here waits for a person.
+    pub fixed_maximum: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -72,6 +73,14 @@ impl Desk {
             (repository("tests/e2e/without_landlock.cpp"), self.path("without-landlock"));
         Outcome::of(Command::new("c++").arg(source).arg("-o").arg(&program)).expect(0);
         program
+    }
+
+    /// Writes a compiler that lacks the sanitizers' libraries, to be named in `CXX`.
+    pub fn compiler_without_sanitizers(&self) -> PathBuf {
+        let refusal = "case \"$*\" in *-fsanitize*) echo 'cannot find -lasan' >&2; exit 1;; esac";
+        self.write("no-asan", format!("#!/bin/sh\n{refusal}\nexec c++ \"$@\"\n"));
+        fs::set_permissions(self.path("no-asan"), fs::Permissions::from_mode(0o755)).unwrap();
+        self.path("no-asan")
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {

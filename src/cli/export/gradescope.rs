@@ -9,7 +9,7 @@ use crate::cli::{Status, print, warn};
 use crate::export::binary::Binary;
 use crate::export::gradescope::{self, Container};
 use crate::pack::Pack;
-use crate::pipeline::Grader;
+use crate::pipeline::{Grader, Options};
 use crate::text;
 
 /// Write a complete Gradescope autograder
@@ -51,7 +51,8 @@ pub fn run(args: Args) -> Result<Status> {
         ));
     }
     container.cap(&mut pack.settings.limits);
-    let grader = Grader::start(&pack, &MachineArgs::default().options())?;
+    let options = Options { fixed_maximum: true, ..MachineArgs::default().options() };
+    let grader = Grader::start(&pack, &options)?;
     grader.warnings().iter().for_each(|warning| warn(warning));
 
     gradescope::write_bundle(&args.out, &pack, binary, container)?;

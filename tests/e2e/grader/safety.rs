@@ -1,6 +1,6 @@
 //! The check `safety/bounds`.
 
-use super::{add_student, assert_check, desk_with_boards, set_mode};
+use super::{add_student, assert_check, desk_with_boards};
 use crate::support::{Outcome, assert_holds, check_of, failures, student};
 
 #[test]
@@ -57,11 +57,9 @@ fn the_check_is_absent_for_everyone_when_it_is_off_or_cannot_run() {
     desk.grade(&["./pack", "class", "--no-sanitize"]);
     assert_absent();
 
-    desk.write("no-asan", "#!/bin/sh\ncase \"$*\" in *-fsanitize*) echo 'cannot find -lasan' >&2; exit 1;; esac\nexec c++ \"$@\"\n");
-    set_mode(&desk, "no-asan", 0o755);
     let outcome = Outcome::of(
         desk.command(&["grade", "./pack", "class", "--out", "out"])
-            .env("CXX", desk.path("no-asan")),
+            .env("CXX", desk.compiler_without_sanitizers()),
     )
     .expect(0);
     assert_holds(outcome.stderr, "safety/bounds is left out for everyone (cannot find -lasan)");

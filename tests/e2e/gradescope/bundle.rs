@@ -89,13 +89,13 @@ fn without_landlock_a_program_can_neither_read_the_pack_nor_write_the_results() 
     ];
     let last = "printResult(out, health);";
     desk.patch(SOURCE, last, &format!("out << \"reached \" {} << endl;", report.concat()));
-    let (results, outcome) = autograde_through(&desk, Some(&old_kernel));
+    let (results, outcome) = autograde_through(&desk, Command::new(&old_kernel));
     assert_holds(outcome.stderr, "lacks Landlock");
     assert_holds(&test_named(&results, "case/sample")["output"], "reached 100000");
 
     let board = desk.path("autograder/source/pack/hidden/ambush.txt");
     desk.patch(SOURCE, "#include <cmath>", &format!("#include {board:?}"));
-    let (results, _) = autograde_through(&desk, Some(&old_kernel));
+    let (results, _) = autograde_through(&desk, Command::new(&old_kernel));
     assert_eq!(test_named(&results, "build")["status"], "failed");
     assert!(!results.to_string().contains("7717"), "{results:#}");
 }

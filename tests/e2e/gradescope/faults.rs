@@ -30,6 +30,25 @@ fn each_fault_of_ours_leaves_results_without_a_score() {
 }
 
 #[test]
+fn without_sanitizers_their_points_wait_for_a_person_and_the_maximum_stays() {
+    let desk = Desk::new();
+    let compiler = desk.compiler_without_sanitizers();
+    let mut export = desk.command(&["export", "gradescope", "castle", "--out", "other.zip"]);
+    let exported = Outcome::of(export.env("CXX", &compiler)).expect(0);
+    assert_holds(exported.stdout, "autograder's points to 90");
+
+    install(&desk, "castle", "castle/correct");
+    let mut env = Command::new("env");
+    env.env("CXX", &compiler);
+    let (results, outcome) = autograde_through(&desk, env);
+    assert_holds(outcome.stderr, "cannot find -lasan");
+    let bounds = test_named(&results, "safety/bounds (waiting for a person)");
+    assert_holds(&bounds["output"], "not your fault");
+    assert_holds(&results["output"], "A person has still to mark 14");
+    assert_eq!(results["score"], 86.0);
+}
+
+#[test]
 fn an_empty_submission_without_metadata_is_graded() {
     let desk = small_pack();
     install(&desk, "pack", "castle/correct");

@@ -10,7 +10,6 @@ mod bundle;
 mod faults;
 mod kit;
 
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -62,13 +61,13 @@ fn submitted_at(desk: &Desk, time: &str) {
 
 /// Gives the results, and what the staff would see.
 fn autograde(desk: &Desk) -> (Value, Outcome) {
-    autograde_through(desk, None)
+    autograde_through(desk, Command::new("env"))
 }
 
-fn autograde_through(desk: &Desk, wrapper: Option<&Path>) -> (Value, Outcome) {
-    let mut command = Command::new("env");
+/// `command` runs its arguments, as `env` does.
+fn autograde_through(desk: &Desk, mut command: Command) -> (Value, Outcome) {
     command.args(std::env::var("AUTOGRADER_WRAPPER").unwrap_or_default().split_whitespace());
-    command.args(wrapper).arg(desk.path("autograder/run_autograder")).arg(desk.path("autograder"));
+    command.arg(desk.path("autograder/run_autograder")).arg(desk.path("autograder"));
     let outcome = Outcome::of(command.current_dir(desk.path("autograder")));
     (serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap(), outcome)
 }

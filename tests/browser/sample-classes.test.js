@@ -1,7 +1,7 @@
 // The pages of both sample classes, as a student and an instructor would use them.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
@@ -25,17 +25,18 @@ const stratego = grade("stratego", join(repository, "submissions/stratego"));
 const pageOf = ({ out }, id) => join(out, "students", `${id}.html`);
 const tieWins = pageOf(castle, "last-tie-wins");
 
-/** Between them, these show every part of the templates that the sample classes reach. */
-const pages = [
-  join(castle.out, "index.html"),
-  tieWins,
-  pageOf(castle, "does-not-compile"),
-  pageOf(stratego, "flag-off-row"),
-];
+const everyPage = [castle, stratego].flatMap(({ out }) =>
+  readdirSync(out, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".html"))
+    .map((name) => join(out, name)),
+);
 
 for (const [name, device] of Object.entries(devices)) {
-  test(`pages fit their screen, are accessible and load nothing: ${name}`, async () => {
-    for (const file of pages) {
+  test(`every page fits its screen, is accessible and loads nothing: ${name}`, async () => {
+    const students = castle.results.submissions.length + stratego.results.submissions.length;
+    assert.equal(everyPage.length, students + 2);
+    for (const file of everyPage) {
+      assert(statSync(file).size < 500_000, file);
       await visit(file, device, async (page) => {
         await assertFitsItsScreen(page);
         await assertAccessible(page);

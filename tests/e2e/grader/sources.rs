@@ -178,7 +178,10 @@ fn a_failed_build_says_why_under_the_students_own_file_names() {
         assert_check(&results, id, "case/game-1", "skipped", "no program");
     }
     assert_check(&results, "typo", "rule/no-classes", "pass", "");
-    assert!(!results.to_string().contains("/scratch"), "a scratch path shows in {results:#}");
+    let shown = results.to_string().replace("gridgrade-driver.cpp", "");
+    for ours in ["gridgrade-", "/scratch"] {
+        assert!(!shown.contains(ours), "a scratch path shows in {results:#}");
+    }
 }
 
 #[test]

@@ -42,8 +42,7 @@ fn the_template_grades_a_class_and_keeps_its_hidden_case() {
 
     let slip = check_of(student(&results, "whole-mean"), "case/three-scores");
     assert_eq!(slip["message"], r#"Line 4 should be "Mean: 82.33", but it is "Mean: 82"."#);
-    let three_lines_of_four = slip["max_points"].as_f64().unwrap() * 0.75;
-    assert_eq!(slip["points"], three_lines_of_four * 0.5);
+    assert_eq!(slip["points"], 18.0 * 0.75 * 0.5);
     assert!(!results.to_string().contains("4.25"), "the hidden case shows");
 
     let shown = desk.run(&["check", "lab", "class/whole-mean"]).expect(1).stdout;

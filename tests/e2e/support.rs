@@ -35,6 +35,10 @@ impl Desk {
         fs::write(path, content).unwrap();
     }
 
+    pub fn set_mode(&self, path: impl AsRef<Path>, mode: u32) {
+        fs::set_permissions(self.path(path), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
@@ -79,7 +83,7 @@ impl Desk {
     pub fn compiler_without_sanitizers(&self) -> PathBuf {
         let refusal = "case \"$*\" in *-fsanitize*) echo 'cannot find -lasan' >&2; exit 1;; esac";
         self.write("no-asan", format!("#!/bin/sh\n{refusal}\nexec c++ \"$@\"\n"));
-        fs::set_permissions(self.path("no-asan"), fs::Permissions::from_mode(0o755)).unwrap();
+        self.set_mode("no-asan", 0o755);
         self.path("no-asan")
     }
 

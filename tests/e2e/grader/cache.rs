@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use super::{QUICK, add_board, add_student, desk_with_boards, set_mode};
+use super::{QUICK, add_board, add_student, desk_with_boards};
 use crate::support::{Desk, Outcome, assert_holds};
 
 fn with_own_cache(desk: &Desk, arguments: &[&str]) -> Command {
@@ -58,7 +58,7 @@ impl Counted {
         let desk = desk_with_boards(2);
         let compiles = desk.path("compiles");
         desk.write("compiler", format!("#!/bin/sh\ncase \"$*\" in *castle.cpp\\ -o*) printf x >> {compiles:?};; esac\nexec c++ \"$@\"\n"));
-        set_mode(&desk, "compiler", 0o755);
+        desk.set_mode("compiler", 0o755);
         Self(desk)
     }
 
@@ -75,7 +75,7 @@ impl Counted {
         let desk = &self.0;
         for counter in ["compiles", "runs"] {
             desk.write(counter, "");
-            set_mode(desk, counter, 0o666);
+            desk.set_mode(counter, 0o666);
         }
         let mut grade = with_own_cache(desk, &["grade", "./pack", "class", "--no-sandbox"]);
         Outcome::of(grade.args(QUICK).env("CXX", desk.path("compiler"))).expect(0);
@@ -111,11 +111,11 @@ fn a_check_after_an_edit_compiles_once_with_a_precompiled_header() {
     add_student(&desk, "edited", "");
     let log = desk.path("log");
     desk.write("compiler", format!("#!/bin/sh\ncase \"$*\" in *castle.cpp\\ -o*) echo \"$*\" >> {log:?};; esac\nexec c++ \"$@\"\n"));
-    set_mode(&desk, "compiler", 0o755);
+    desk.set_mode("compiler", 0o755);
     for edit in ["// first", "// second"] {
         desk.patch("class/edited/castle.cpp", "int step = 0;", &format!("int step = 0; {edit}"));
         desk.write("log", "");
-        set_mode(&desk, "log", 0o666);
+        desk.set_mode("log", 0o666);
         let mut check = with_own_cache(&desk, &["check", "./pack", "class/edited", "--no-sandbox"]);
         Outcome::of(check.env("CXX", desk.path("compiler"))).expect(0);
     }

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{QUICK, add_student, assert_check, desk_with_boards, set_mode};
+use super::{QUICK, add_student, assert_check, desk_with_boards};
 use crate::support::{BINARY, Desk, Outcome, assert_holds, cannot_run, is_root, processes_in};
 
 /// An id with no account, so that what runs under it is the test's own.
@@ -45,9 +45,9 @@ fn each_escape_is_denied_and_succeeds_without_the_sandbox() {
     let desk = desk_with_boards(1);
     for canary in ["open/secret.h", "open/written", "open/emptied", "open/removed"] {
         desk.write(canary, "#error the-secret-text\n");
-        set_mode(&desk, canary, 0o666);
+        desk.set_mode(canary, 0o666);
     }
-    set_mode(&desk, "open", 0o777);
+    desk.set_mode("open", 0o777);
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     let mut victim = as_ordinary_user(&desk, Command::new("sleep").arg("600")).spawn().unwrap();

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 
-use super::{QUICK, add_student, assert_check, desk_with_boards, grade_quickly, set_mode};
+use super::{QUICK, add_student, assert_check, desk_with_boards, grade_quickly};
 use crate::support::{BINARY, Outcome, assert_holds, cannot_run, processes_in, student};
 
 #[track_caller]
@@ -57,7 +57,7 @@ fn a_compiler_that_is_killed_is_no_zero_and_is_not_remembered() {
         desk.path("broken")
     );
     desk.write("compiler", script);
-    set_mode(&desk, "compiler", 0o755);
+    desk.set_mode("compiler", 0o755);
     let grade = |status| {
         let mut command = desk.command(&["grade", "./pack", "class", "--out", "out"]);
         Outcome::of(command.args(QUICK).env("CXX", desk.path("compiler"))).expect(status);

@@ -76,7 +76,7 @@ fn a_stall_counts_only_if_it_happens_again() {
     let desk = desk_with_boards(1);
     tighten_limits(&desk);
     desk.write("stalled", "");
-    super::set_mode(&desk, "stalled", 0o666);
+    desk.set_mode("stalled", 0o666);
     let marker = desk.path("stalled");
     let stall_once =
         format!("if (ifstream({marker:?}).peek() < 0) {{ ofstream({marker:?}) << 1; sleep(60); }}");

@@ -10,9 +10,6 @@ mod misbehaviour;
 mod safety;
 mod sources;
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::Value;
 
 use crate::support::{Desk, check_of, student};
@@ -47,10 +44,6 @@ fn add_student(desk: &Desk, id: &str, code: &str) {
 
 fn grade_quickly(desk: &Desk) -> Value {
     desk.grade(&[&["./pack", "class"], &QUICK[..]].concat())
-}
-
-fn set_mode(desk: &Desk, path: &str, mode: u32) {
-    fs::set_permissions(desk.path(path), fs::Permissions::from_mode(mode)).unwrap();
 }
 
 #[track_caller]

@@ -1,6 +1,3 @@
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-
 use super::*;
 use crate::support::{assert_holds, cannot_run, is_root};
 
@@ -75,7 +72,7 @@ fn without_landlock_a_program_can_neither_read_the_pack_nor_write_the_results() 
     desk.write("open.txt", "shows that only file modes stand in the way");
     desk.write("autograder/results/stdout", "");
     for entry in walkdir::WalkDir::new(desk.path("")) {
-        fs::set_permissions(entry.unwrap().path(), Permissions::from_mode(0o777)).unwrap();
+        desk.set_mode(entry.unwrap().path(), 0o777);
     }
     let reaches =
         |stream: &str, path: &str| format!("<< {stream}({:?}).is_open()", desk.path(path));

@@ -66,12 +66,9 @@ impl Grader {
             || wanted.then(|| self.workshop.builder.build_sanitized(files, report)).transpose(),
         );
         let mut judgement = judgement?;
-        if self.sanitize {
+        if self.grades_bounds() {
             let sanitized = sanitized?.map(|build| build.program);
             judgement.findings.push(self.check_bounds(sanitized, &judgement, files)?);
-        } else if self.grades_bounds() {
-            let why = "The array checks cannot run on this machine, which is not your fault.";
-            judgement.findings.push(Finding::new(safety::CHECK, Verdict::Pending, why));
         }
         Ok(judgement)
     }
@@ -80,7 +77,7 @@ impl Grader {
         self.checks.iter().any(|check| check.id == safety::CHECK)
     }
 
-    /// `sanitized` is `None` for a ready executable.
+    /// `sanitized` is `None` for a ready executable, and where sanitizers cannot run.
     fn check_bounds(
         &self,
         sanitized: Option<Result<Program, Failure>>,
@@ -89,6 +86,9 @@ impl Grader {
     ) -> Result<Finding> {
         let undecided = |why| Ok(Finding::new(safety::CHECK, Verdict::Pending, why));
         match sanitized {
+            None if !self.sanitize => {
+                undecided("The array checks cannot run on this machine, which is not your fault.")
+            }
             None => undecided("There is no source to build with the array checks on."),
             Some(Err(_)) => undecided(
                 "The program does not build with the array checks on, so a person must look.",

@@ -12,7 +12,7 @@ const MOST_LINES: usize = 60;
 const MOST_REMARKS: usize = 2;
 
 pub fn progress(screen: &Screen) -> Option<Missing> {
-    missing_from(screen.before_first_board()).and(missing_from(screen.before_board()))
+    missing_from(screen.before_first_board()).and_then(|_| missing_from(screen.before_board()))
 }
 
 fn missing_from(before_board: &[String]) -> Option<Missing> {

@@ -16,11 +16,11 @@ pub fn repository(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
-pub struct Desk {
+pub struct TestDir {
     folder: TempDir,
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         Self { folder: TempDir::new().unwrap() }
     }
@@ -169,15 +169,15 @@ pub fn cannot_run(what: &str, why: &str) {
     std::io::stderr().write_all(format!("NOT RUN: {what}, because {why}.\n").as_bytes()).unwrap();
 }
 
-/// The processes whose working folder is, or was, on the desk.
-pub fn processes_in(desk: &Desk) -> Vec<u32> {
+/// The processes whose working folder is, or was, in the test folder.
+pub fn processes_in(dir: &TestDir) -> Vec<u32> {
     let processes = fs::read_dir("/proc").unwrap().flatten();
-    let on_desk = |process: &fs::DirEntry| {
+    let in_dir = |process: &fs::DirEntry| {
         fs::read_link(process.path().join("cwd"))
-            .is_ok_and(|folder| folder.starts_with(desk.path("")))
+            .is_ok_and(|folder| folder.starts_with(dir.path("")))
     };
     processes
-        .filter(on_desk)
+        .filter(in_dir)
         .filter_map(|process| process.file_name().to_str()?.parse().ok())
         .collect()
 }

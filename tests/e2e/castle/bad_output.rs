@@ -1,5 +1,5 @@
 use super::{Patches, copy_boards, failed_cases, grade_quickly, submit};
-use crate::support::{Desk, assert_holds, check_of, student};
+use crate::support::{TestDir, assert_holds, check_of, student};
 
 const OPEN: &str = "ofstream out(output.c_str());";
 const HEADERS: (&str, &str) =
@@ -32,10 +32,10 @@ fn each_bad_output_is_a_verdict_with_a_plain_message() {
             "output file",
         ),
     ];
-    let desk = Desk::new();
-    copy_boards(&desk, "boards", |stem| stem == "sample");
-    class.iter().for_each(|(id, patches, ..)| submit(&desk, &format!("class/{id}"), patches));
-    let results = grade_quickly(&desk);
+    let dir = TestDir::new();
+    copy_boards(&dir, "boards", |stem| stem == "sample");
+    class.iter().for_each(|(id, patches, ..)| submit(&dir, &format!("class/{id}"), patches));
+    let results = grade_quickly(&dir);
     for (id, _, verdict, words) in class {
         let check = check_of(student(&results, id), "case/sample");
         assert_eq!(check["verdict"], *verdict, "{id}");
@@ -66,12 +66,12 @@ fn what_the_handout_leaves_open_costs_no_case() {
             None,
         ),
     ];
-    let desk = Desk::new();
-    copy_boards(&desk, "boards", |stem| {
+    let dir = TestDir::new();
+    copy_boards(&dir, "boards", |stem| {
         ["sample", "health-one", "error-c1-missing", "limit-slow-siege"].contains(&stem)
     });
-    class.iter().for_each(|(id, patches, _)| submit(&desk, &format!("class/{id}"), patches));
-    let results = grade_quickly(&desk);
+    class.iter().for_each(|(id, patches, _)| submit(&dir, &format!("class/{id}"), patches));
+    let results = grade_quickly(&dir);
     for (id, _, note) in class {
         let graded = student(&results, id);
         assert_eq!(failed_cases(graded), [""; 0], "{id}");

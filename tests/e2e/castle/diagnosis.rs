@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{LAST_TIE_WINS, NO_FLOOR, Patches, copy_boards, failed_cases, grade_quickly, submit};
-use crate::support::{Desk, student};
+use crate::support::{TestDir, student};
 
 const DISTANCE: &str = "return down * down + across * across;";
 const EACH_SOLDIER: &str = "for (int s = 0; s < size; s++) {";
@@ -98,10 +98,10 @@ const UNLISTED: &[(&str, Patches)] = &[
 ];
 
 fn grade(programs: &[(&str, Patches)]) -> serde_json::Value {
-    let desk = Desk::new();
-    copy_boards(&desk, "boards", |stem| !stem.starts_with("limit-"));
-    programs.iter().for_each(|(id, patches)| submit(&desk, &format!("class/{id}"), patches));
-    grade_quickly(&desk)
+    let dir = TestDir::new();
+    copy_boards(&dir, "boards", |stem| !stem.starts_with("limit-"));
+    programs.iter().for_each(|(id, patches)| submit(&dir, &format!("class/{id}"), patches));
+    grade_quickly(&dir)
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, repository};
+use crate::support::{TestDir, repository};
 
 /// Each is `(old, new)`, in the `correct` submission's `castle.cpp`.
 type Patches<'a> = &'a [(&'a str, &'a str)];
@@ -18,26 +18,26 @@ type Patches<'a> = &'a [(&'a str, &'a str)];
 const LAST_TIE_WINS: (&str, &str) = ("away < best", "away <= best");
 const NO_FLOOR: (&str, &str) = ("if (health > 0) health--;", "health--;");
 
-fn submit(desk: &Desk, folder: &str, patches: Patches) {
-    desk.copy("submissions/castle/correct", folder);
+fn submit(dir: &TestDir, folder: &str, patches: Patches) {
+    dir.copy("submissions/castle/correct", folder);
     for (old, new) in patches {
-        desk.patch(&format!("{folder}/castle.cpp"), old, new);
+        dir.patch(&format!("{folder}/castle.cpp"), old, new);
     }
 }
 
 /// Copies the shipped boards whose stem is wanted into `folder`.
-fn copy_boards(desk: &Desk, folder: &str, wanted: impl Fn(&str) -> bool) {
+fn copy_boards(dir: &TestDir, folder: &str, wanted: impl Fn(&str) -> bool) {
     for entry in fs::read_dir(repository("cases/castle")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         if name.strip_suffix(".txt").is_some_and(&wanted) {
-            desk.copy(&format!("cases/castle/{name}"), &format!("{folder}/{name}"));
+            dir.copy(&format!("cases/castle/{name}"), &format!("{folder}/{name}"));
         }
     }
 }
 
 /// Grades the folder `class` on the folder `boards`.
-fn grade_quickly(desk: &Desk) -> Value {
-    desk.grade(&["castle", "class", "--cases", "boards", "--no-sanitize", "--no-shrink"])
+fn grade_quickly(dir: &TestDir) -> Value {
+    dir.grade(&["castle", "class", "--cases", "boards", "--no-sanitize", "--no-shrink"])
 }
 
 fn failed_cases(student: &Value) -> Vec<&str> {

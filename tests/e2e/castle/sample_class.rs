@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::copy_boards;
-use crate::support::{Desk, assert_holds, check_of, repository, student};
+use crate::support::{TestDir, assert_holds, check_of, repository, student};
 
 #[test]
 fn the_sample_class_gets_its_declared_verdicts() {
@@ -24,7 +24,7 @@ fn the_sample_class_gets_its_declared_verdicts() {
         ("health-below-zero", ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass",    "pass"], false, &["health-below-zero"]),
         ("last-tie-wins",     ["pass",  "wrong",   "pass",    "pass",    "pass",    "pass",    "pass"], false, &["last-tie-wins"]),
     ];
-    let results = Desk::new().grade(&["castle", &repository("submissions/castle")]);
+    let results = TestDir::new().grade(&["castle", &repository("submissions/castle")]);
     assert_eq!(results["submissions"].as_array().unwrap().len(), class.len());
     for (id, verdicts, all_pass, mistakes) in class {
         let graded = student(&results, id);
@@ -36,12 +36,12 @@ fn the_sample_class_gets_its_declared_verdicts() {
 
 #[test]
 fn check_shows_a_smallest_board_on_which_its_replay_commands_work() {
-    let desk = Desk::new();
-    desk.copy("submissions/castle/last-tie-wins", "YOUR-SUBMISSION");
-    copy_boards(&desk, "boards", |stem| stem == "sample");
+    let dir = TestDir::new();
+    dir.copy("submissions/castle/last-tie-wins", "YOUR-SUBMISSION");
+    copy_boards(&dir, "boards", |stem| stem == "sample");
     let arguments = ["castle", "YOUR-SUBMISSION", "--cases", "boards", "--no-sanitize"];
     let evidence = |extra: &[&str]| {
-        let graded = desk.check(&[&arguments, extra].concat());
+        let graded = dir.check(&[&arguments, extra].concat());
         check_of(&graded, "case/sample")["evidence"].as_array().unwrap().clone()
     };
     let kinds = |extra| Vec::from_iter(evidence(extra).iter().map(|piece| piece["kind"].clone()));
@@ -51,9 +51,9 @@ fn check_shows_a_smallest_board_on_which_its_replay_commands_work() {
     let smallest = &evidence(&[])[2];
     let content = smallest["content"].as_str().unwrap();
     assert!(content.lines().count() <= 6, "{content}");
-    desk.write(smallest["file_name"].as_str().unwrap(), content);
+    dir.write(smallest["file_name"].as_str().unwrap(), content);
     let replay = |index: usize| {
-        desk.run(&Vec::from_iter(smallest["replay"][index].as_str().unwrap().split(' ').skip(1)))
+        dir.run(&Vec::from_iter(smallest["replay"][index].as_str().unwrap().split(' ').skip(1)))
     };
     assert!(replay(0).expect(0).stdout.starts_with("Step: "));
     assert_holds(replay(1).expect(1).stdout.replace("\n  ", " "), "equally near");

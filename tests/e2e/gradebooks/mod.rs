@@ -2,34 +2,34 @@
 
 mod safeguards;
 
-use crate::intake::{RIGHT, desk_with_pack, wrong, zip};
-use crate::support::{Desk, Outcome, assert_holds, student};
+use crate::intake::{RIGHT, dir_with_pack, wrong, zip};
+use crate::support::{Outcome, TestDir, assert_holds, student};
 
 /// Fills `sheet.csv` from the results in `out`.
-fn export(desk: &Desk, lms: &str, options: &[&str]) -> Outcome {
-    desk.run(
+fn export(dir: &TestDir, lms: &str, options: &[&str]) -> Outcome {
+    dir.run(
         &[&["export", lms, "out", "--sheet", "sheet.csv", "--out", "upload.csv"], options].concat(),
     )
 }
 
-fn uploaded(desk: &Desk) -> Vec<Vec<String>> {
+fn uploaded(dir: &TestDir) -> Vec<Vec<String>> {
     let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).from_path(desk.path("upload.csv")).unwrap();
+        csv::ReaderBuilder::new().has_headers(false).from_path(dir.path("upload.csv")).unwrap();
     reader.deserialize().map(Result::unwrap).collect()
 }
 
 #[test]
 fn canvas_goes_from_a_download_to_an_upload() {
-    let desk = desk_with_pack();
+    let dir = dir_with_pack();
     let download = [
         ("onesample_1001_50001_main-1.cpp", RIGHT),
         ("twosample_LATE_1002_50002_main.cpp", &wrong()),
         ("excused_1003_50003_main.cpp", RIGHT),
         ("dropped_1009_50004_main.cpp", RIGHT),
     ];
-    desk.write("submissions.zip", zip(&download));
-    desk.grade(&["pack", "submissions.zip"]);
-    desk.write(
+    dir.write("submissions.zip", zip(&download));
+    dir.grade(&["pack", "submissions.zip"]);
+    dir.write(
         "sheet.csv",
         "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;Notes;Quiz (11);Lab (2) (4321);Current Score\r\n\
          ;;;;;;;Manual Posting;\r\n\
@@ -41,9 +41,9 @@ fn canvas_goes_from_a_download_to_an_upload() {
     );
 
     let said =
-        export(&desk, "canvas", &["--column", "lab (2)", "--maximum", "scale"]).expect(0).stdout;
+        export(&dir, "canvas", &["--column", "lab (2)", "--maximum", "scale"]).expect(0).stdout;
     assert_eq!(
-        desk.read("upload.csv"),
+        dir.read("upload.csv"),
         "Student,ID,SIS User ID,SIS Login ID,Section,Lab (2) (4321)\n\
          \x20   Points Possible,,,,,12.5\n\
          \"One, Sample\",1001,S1,s1,A,12.5\n\
@@ -61,7 +61,7 @@ fn canvas_goes_from_a_download_to_an_upload() {
 
 #[test]
 fn blackboard_goes_from_a_download_to_an_upload() {
-    let desk = desk_with_pack();
+    let dir = dir_with_pack();
     let download = [
         ("Lab_1_s_1_attempt_2025-02-20-10-00-00.txt", "Name: Sample One (s_1)\n"),
         ("Lab_1_s_1_attempt_2025-02-20-10-00-00_main.cpp", &wrong()),
@@ -70,8 +70,8 @@ fn blackboard_goes_from_a_download_to_an_upload() {
         ("Lab_1_002_attempt_2025-02-20-12-00-00.txt", "Name: Sample Two (002)\n"),
         ("Lab_1_002_attempt_2025-02-20-12-00-00_main.cpp", &wrong()),
     ];
-    desk.write("gradebook.zip", zip(&download));
-    let results = desk.grade(&["pack", "gradebook.zip"]);
+    dir.write("gradebook.zip", zip(&download));
+    let results = dir.grade(&["pack", "gradebook.zip"]);
     assert_eq!(student(&results, "s_1")["attempt"], 2);
     let column = "Lab [A] [Total Pts: 100 Score] |123456";
     let sheet = format!(
@@ -80,33 +80,33 @@ fn blackboard_goes_from_a_download_to_an_upload() {
          Two\tSample\t002\t2\t\t\t\tSee me.\tSMART_TEXT\n\
          Absent\tSample\ts3\t3\t70\t\t\tGood.\tHTML\n"
     );
-    desk.write("sheet.csv", sheet.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    dir.write("sheet.csv", sheet.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
 
-    assert_holds(export(&desk, "blackboard", &[]).expect(0).stdout, "s3 (Sample Absent)");
-    let [header, one, two] = &uploaded(&desk)[..] else { panic!("{}", desk.read("upload.csv")) };
+    assert_holds(export(&dir, "blackboard", &[]).expect(0).stdout, "s3 (Sample Absent)");
+    let [header, one, two] = &uploaded(&dir)[..] else { panic!("{}", dir.read("upload.csv")) };
     assert_eq!(header[..4], ["Last Name", "First Name", "Username", column]);
     assert_eq!([&one[2], &one[3], &one[4], &one[7]], ["s_1", "100", "Private", "HTML"]);
     assert_eq!([&two[2], &two[3], &two[7]], ["002", "0", "SMART_TEXT"]);
     assert!(two[6].starts_with("See me.<br><br>") && two[6].contains("case/one"), "{}", two[6]);
-    assert!(desk.read("upload.csv").starts_with("\"Last Name\",\"First Name\""));
+    assert!(dir.read("upload.csv").starts_with("\"Last Name\",\"First Name\""));
 
-    desk.run(&["export", "blackboard", "out", "--sheet", "sheet.csv", "--out", "up.xls"]).expect(0);
-    assert!(std::fs::read(desk.path("up.xls")).unwrap().starts_with(b"\xff\xfe\"\0L\0"));
+    dir.run(&["export", "blackboard", "out", "--sheet", "sheet.csv", "--out", "up.xls"]).expect(0);
+    assert!(std::fs::read(dir.path("up.xls")).unwrap().starts_with(b"\xff\xfe\"\0L\0"));
 }
 
 #[test]
 fn moodle_goes_from_a_download_to_an_upload() {
-    let desk = desk_with_pack();
+    let dir = dir_with_pack();
     let download = [
         ("Sample One_7001_assignsubmission_file/main.cpp", RIGHT),
         ("Zoé Two_7002_assignsubmission_file/main.cpp", &wrong()),
         ("Locked_7003_assignsubmission_file/main.cpp", RIGHT),
     ];
-    desk.write("download.zip", zip(&download));
-    desk.grade(&["pack", "download.zip"]);
+    dir.write("download.zip", zip(&download));
+    dir.grade(&["pack", "download.zip"]);
     let header = "Identifier,Full name,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments";
     let graded_at = "Thursday, 20 February 2025, 11:35 PM";
-    desk.write(
+    dir.write(
         "sheet.csv",
         format!(
             "\u{feff}{header}\n\
@@ -117,20 +117,20 @@ fn moodle_goes_from_a_download_to_an_upload() {
         ),
     );
 
-    let said = export(&desk, "moodle", &[]).expect(0).stdout;
+    let said = export(&dir, "moodle", &[]).expect(0).stdout;
     assert_holds(&said, "Participant 7003 (Locked): the grade is locked");
     assert!(!said.contains("replace"), "{said}");
-    let rows = uploaded(&desk);
+    let rows = uploaded(&dir);
     assert_eq!((rows.len(), rows[0].join(",").as_str()), (3, header));
     assert_eq!(rows[1][..6], ["Participant 7001", "Sample One", "100", "100.00", "Yes", "-"]);
     assert_eq!([&rows[2][2], &rows[2][5]], ["0", graded_at]);
     assert!(rows[2][6].starts_with("- See me<br><br>"), "{}", rows[2][6]);
 
     // Downloaded again after the upload, the sheet does not get each comment twice.
-    desk.write("sheet.csv", desk.read("upload.csv"));
-    export(&desk, "moodle", &[]).expect(0);
-    assert_eq!(uploaded(&desk), rows);
+    dir.write("sheet.csv", dir.read("upload.csv"));
+    export(&dir, "moodle", &[]).expect(0);
+    assert_eq!(uploaded(&dir), rows);
 
-    export(&desk, "moodle", &["--no-comments"]).expect(0);
-    assert_eq!(uploaded(&desk)[0].last().unwrap(), "Last modified (grade)");
+    export(&dir, "moodle", &["--no-comments"]).expect(0);
+    assert_eq!(uploaded(&dir)[0].last().unwrap(), "Last modified (grade)");
 }

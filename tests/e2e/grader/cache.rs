@@ -3,33 +3,33 @@
 use std::fs;
 use std::process::Command;
 
-use super::{QUICK, add_board, add_student, desk_with_boards};
-use crate::support::{Desk, Outcome, assert_holds};
+use super::{QUICK, add_board, add_student, dir_with_boards};
+use crate::support::{Outcome, TestDir, assert_holds};
 
-fn with_own_cache(desk: &Desk, arguments: &[&str]) -> Command {
-    let mut command = desk.command(arguments);
-    command.env("XDG_CACHE_HOME", desk.path("cache"));
+fn with_own_cache(dir: &TestDir, arguments: &[&str]) -> Command {
+    let mut command = dir.command(arguments);
+    command.env("XDG_CACHE_HOME", dir.path("cache"));
     command
 }
 
-fn cache_files(desk: &Desk) -> Vec<std::path::PathBuf> {
-    fs::read_dir(desk.path("cache/gridgrade")).unwrap().map(|entry| entry.unwrap().path()).collect()
+fn cache_files(dir: &TestDir) -> Vec<std::path::PathBuf> {
+    fs::read_dir(dir.path("cache/gridgrade")).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
 #[test]
 fn results_are_equal_cold_warm_damaged_off_shared_and_with_any_number_of_jobs() {
-    let desk = Desk::new();
-    desk.copy("submissions/castle", "class");
+    let dir = TestDir::new();
+    dir.copy("submissions/castle", "class");
     let grade = |out: &str, flags: &[&str]| {
         Outcome::of(&mut with_own_cache(
-            &desk,
+            &dir,
             &[&["grade", "castle", "class", "--out", out], flags].concat(),
         ))
         .expect(0);
-        desk.read(&format!("{out}/results.json"))
+        dir.read(&format!("{out}/results.json"))
     };
     let off = grade("off", &["--no-cache", "--jobs", "1"]);
-    assert!(!desk.path("cache").exists());
+    assert!(!dir.path("cache").exists());
     std::thread::scope(|scope| {
         scope.spawn(|| {
             assert!(grade("shared", &["--jobs", "5"]) == off, "a shared cache changed the results")
@@ -37,7 +37,7 @@ fn results_are_equal_cold_warm_damaged_off_shared_and_with_any_number_of_jobs() 
         assert!(grade("cold", &[]) == off, "a cold cache changed the results");
     });
     assert!(grade("warm", &[]) == off, "a warm cache changed the results");
-    for (index, path) in cache_files(&desk).iter().enumerate() {
+    for (index, path) in cache_files(&dir).iter().enumerate() {
         let mut entry = fs::read(path).unwrap();
         let middle = entry.len() / 2;
         if index % 2 == 0 {
@@ -51,15 +51,15 @@ fn results_are_equal_cold_warm_damaged_off_shared_and_with_any_number_of_jobs() 
 }
 
 /// Counts compiles and runs in files, which takes `--no-sandbox`.
-struct Counted(Desk);
+struct Counted(TestDir);
 
 impl Counted {
     fn new() -> Self {
-        let desk = desk_with_boards(2);
-        let compiles = desk.path("compiles");
-        desk.write("compiler", format!("#!/bin/sh\ncase \"$*\" in *castle.cpp\\ -o*) printf x >> {compiles:?};; esac\nexec c++ \"$@\"\n"));
-        desk.set_mode("compiler", 0o755);
-        Self(desk)
+        let dir = dir_with_boards(2);
+        let compiles = dir.path("compiles");
+        dir.write("compiler", format!("#!/bin/sh\ncase \"$*\" in *castle.cpp\\ -o*) printf x >> {compiles:?};; esac\nexec c++ \"$@\"\n"));
+        dir.set_mode("compiler", 0o755);
+        Self(dir)
     }
 
     fn add_student(&self, id: &str, code: &str) {
@@ -72,28 +72,28 @@ impl Counted {
 
     /// Grades, and gives the number of compiles and of runs that it took.
     fn work(&self) -> (usize, usize) {
-        let desk = &self.0;
+        let dir = &self.0;
         for counter in ["compiles", "runs"] {
-            desk.write(counter, "");
-            desk.set_mode(counter, 0o666);
+            dir.write(counter, "");
+            dir.set_mode(counter, 0o666);
         }
-        let mut grade = with_own_cache(desk, &["grade", "./pack", "class", "--no-sandbox"]);
-        Outcome::of(grade.args(QUICK).env("CXX", desk.path("compiler"))).expect(0);
-        (desk.read("compiles").len(), desk.read("runs").len())
+        let mut grade = with_own_cache(dir, &["grade", "./pack", "class", "--no-sandbox"]);
+        Outcome::of(grade.args(QUICK).env("CXX", dir.path("compiler"))).expect(0);
+        (dir.read("compiles").len(), dir.read("runs").len())
     }
 }
 
 #[test]
 fn a_regrade_does_only_the_new_work() {
     let counted = Counted::new();
-    let desk = &counted.0;
-    let edit_pack = |old, new| desk.patch("pack/assignment.toml", old, new);
+    let dir = &counted.0;
+    let edit_pack = |old, new| dir.patch("pack/assignment.toml", old, new);
     counted.add_student("first", "");
     assert_eq!(counted.work(), (1, 2));
     assert_eq!(counted.work(), (0, 0));
     edit_pack("case = 60", "case = 50");
     assert_eq!(counted.work(), (0, 0), "new points");
-    add_board(desk, 3);
+    add_board(dir, 3);
     assert_eq!(counted.work(), (0, 1), "a new board");
     counted.add_student("second", "");
     assert_eq!(counted.work(), (1, 3), "a new student");
@@ -107,19 +107,19 @@ fn a_regrade_does_only_the_new_work() {
 
 #[test]
 fn a_check_after_an_edit_compiles_once_with_a_precompiled_header() {
-    let desk = desk_with_boards(1);
-    add_student(&desk, "edited", "");
-    let log = desk.path("log");
-    desk.write("compiler", format!("#!/bin/sh\ncase \"$*\" in *castle.cpp\\ -o*) echo \"$*\" >> {log:?};; esac\nexec c++ \"$@\"\n"));
-    desk.set_mode("compiler", 0o755);
+    let dir = dir_with_boards(1);
+    add_student(&dir, "edited", "");
+    let log = dir.path("log");
+    dir.write("compiler", format!("#!/bin/sh\ncase \"$*\" in *castle.cpp\\ -o*) echo \"$*\" >> {log:?};; esac\nexec c++ \"$@\"\n"));
+    dir.set_mode("compiler", 0o755);
     for edit in ["// first", "// second"] {
-        desk.patch("class/edited/castle.cpp", "int step = 0;", &format!("int step = 0; {edit}"));
-        desk.write("log", "");
-        desk.set_mode("log", 0o666);
-        let mut check = with_own_cache(&desk, &["check", "./pack", "class/edited", "--no-sandbox"]);
-        Outcome::of(check.env("CXX", desk.path("compiler"))).expect(0);
+        dir.patch("class/edited/castle.cpp", "int step = 0;", &format!("int step = 0; {edit}"));
+        dir.write("log", "");
+        dir.set_mode("log", 0o666);
+        let mut check = with_own_cache(&dir, &["check", "./pack", "class/edited", "--no-sandbox"]);
+        Outcome::of(check.env("CXX", dir.path("compiler"))).expect(0);
     }
-    let log = desk.read("log");
+    let log = dir.read("log");
     let with_header: Vec<_> = log.lines().map(|compile| compile.contains("-include")).collect();
     assert_eq!(with_header, [true, true], "one plain build and one sanitized:\n{log}");
 }
@@ -136,17 +136,17 @@ fn a_wall_clock_timeout_is_never_remembered() {
 
 #[test]
 fn the_cache_keeps_to_its_limit_and_clearing_it_removes_only_its_own_files() {
-    let desk = desk_with_boards(1);
-    add_student(&desk, "correct", "");
-    let mut check = with_own_cache(&desk, &["check", "./pack", "class/correct"]);
+    let dir = dir_with_boards(1);
+    add_student(&dir, "correct", "");
+    let mut check = with_own_cache(&dir, &["check", "./pack", "class/correct"]);
     Outcome::of(check.env("GRIDGRADE_CACHE_MB", "1")).expect(0);
-    let bytes: u64 = cache_files(&desk).iter().map(|path| fs::metadata(path).unwrap().len()).sum();
+    let bytes: u64 = cache_files(&dir).iter().map(|path| fs::metadata(path).unwrap().len()).sum();
     assert!((1..=1 << 20).contains(&bytes), "{bytes}");
 
-    desk.write("cache/gridgrade/notes.txt", "mine");
+    dir.write("cache/gridgrade/notes.txt", "mine");
     assert_holds(
-        Outcome::of(&mut with_own_cache(&desk, &["cache", "clear"])).expect(0).stdout,
+        Outcome::of(&mut with_own_cache(&dir, &["cache", "clear"])).expect(0).stdout,
         "Removed 1 MB",
     );
-    assert_eq!(cache_files(&desk), [desk.path("cache/gridgrade/notes.txt")]);
+    assert_eq!(cache_files(&dir), [dir.path("cache/gridgrade/notes.txt")]);
 }

@@ -1,17 +1,17 @@
 //! Usage, exit statuses and the small commands.
 
-use super::{add_student, desk_with_boards};
-use crate::support::{Desk, Outcome, assert_holds};
+use super::{add_student, dir_with_boards};
+use crate::support::{Outcome, TestDir, assert_holds};
 
 #[test]
 fn a_fault_in_the_set_up_is_one_clear_error_before_anyone_is_graded() {
-    let desk = desk_with_boards(1);
-    add_student(&desk, "correct", "");
+    let dir = dir_with_boards(1);
+    add_student(&dir, "correct", "");
     let refused = |arguments: &[&str], variable: Option<(&str, &str)>, words: &str| {
         let outcome =
-            Outcome::of(desk.command(&[&["grade"], arguments].concat()).envs(variable)).expect(2);
+            Outcome::of(dir.command(&[&["grade"], arguments].concat()).envs(variable)).expect(2);
         assert_holds(&outcome.stderr, words);
-        assert!(outcome.stdout.is_empty() && !desk.path("results").exists());
+        assert!(outcome.stdout.is_empty() && !dir.path("results").exists());
     };
     refused(&["castle", "nowhere"], None, "nowhere");
     refused(&["castel", "class"], None, "Did you mean `castle`?");
@@ -20,30 +20,30 @@ fn a_fault_in_the_set_up_is_one_clear_error_before_anyone_is_graded() {
     refused(&["castle", "class"], Some(("CXX", "no-such-compiler")), "no-such-compiler");
     refused(&["castle", "class"], Some(("PATH", "")), "there is no C++ compiler");
     refused(&["castle", "class"], Some(("CXX", "true")), "wrote nothing");
-    desk.patch("pack/assignment.toml", "\"gnu++98\"", "\"gnu++89\"");
+    dir.patch("pack/assignment.toml", "\"gnu++98\"", "\"gnu++89\"");
     refused(&["./pack", "class"], None, "Check `standards` and `flags`");
-    desk.write("boards/bad.txt", "C1 1, 1\nTree 2, 2\n");
+    dir.write("boards/bad.txt", "C1 1, 1\nTree 2, 2\n");
     refused(&["castle", "class", "--cases", "boards"], None, "bad.txt, line 2");
-    desk.write("nested/more/board.txt", "");
+    dir.write("nested/more/board.txt", "");
     refused(&["castle", "class", "--cases", "nested"], None, "not searched for cases");
-    assert!(!desk.path("class/out").exists());
+    assert!(!dir.path("class/out").exists());
 }
 
 #[test]
 fn init_writes_a_pack_that_grades_and_never_overwrites() {
-    let desk = Desk::new();
-    desk.run(&["init", "castle", "mine"]).expect(0);
-    desk.copy("submissions/castle/correct", "correct");
-    desk.run(&["check", "mine", "correct", "--no-sanitize"]).expect(0);
-    desk.write("mine/sample.txt", "edited");
-    assert_holds(desk.run(&["init", "castle", "mine"]).expect(2).stderr, "already there");
-    assert_eq!(desk.read("mine/sample.txt"), "edited");
+    let dir = TestDir::new();
+    dir.run(&["init", "castle", "mine"]).expect(0);
+    dir.copy("submissions/castle/correct", "correct");
+    dir.run(&["check", "mine", "correct", "--no-sanitize"]).expect(0);
+    dir.write("mine/sample.txt", "edited");
+    assert_holds(dir.run(&["init", "castle", "mine"]).expect(2).stderr, "already there");
+    assert_eq!(dir.read("mine/sample.txt"), "edited");
 }
 
 #[test]
 fn every_command_has_an_example_in_its_help() {
-    fn visit(desk: &Desk, command: &[&str]) -> usize {
-        let help = desk.run(&[command, &["--help"]].concat()).expect(0).stdout;
+    fn visit(dir: &TestDir, command: &[&str]) -> usize {
+        let help = dir.run(&[command, &["--help"]].concat()).expect(0).stdout;
         assert_holds(&help, "Example");
         let listed = help
             .lines()
@@ -52,14 +52,14 @@ fn every_command_has_an_example_in_its_help() {
             .take_while(|line| !line.is_empty());
         let names =
             listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help");
-        1 + names.map(|name| visit(desk, &[command, &[name]].concat())).sum::<usize>()
+        1 + names.map(|name| visit(dir, &[command, &[name]].concat())).sum::<usize>()
     }
-    assert!(visit(&Desk::new(), &[]) > 15);
+    assert!(visit(&TestDir::new(), &[]) > 15);
 }
 
 #[test]
 fn version_and_completions_print() {
-    let desk = Desk::new();
-    assert_holds(desk.run(&["--version"]).expect(0).stdout, env!("CARGO_PKG_VERSION"));
-    assert_holds(desk.run(&["completions", "bash"]).expect(0).stdout, "--no-sanitize");
+    let dir = TestDir::new();
+    assert_holds(dir.run(&["--version"]).expect(0).stdout, env!("CARGO_PKG_VERSION"));
+    assert_holds(dir.run(&["completions", "bash"]).expect(0).stdout, "--no-sanitize");
 }

@@ -8,16 +8,16 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{QUICK, add_student, assert_check, desk_with_boards};
-use crate::support::{BINARY, Desk, Outcome, assert_holds, cannot_run, is_root, processes_in};
+use super::{QUICK, add_student, assert_check, dir_with_boards};
+use crate::support::{BINARY, Outcome, TestDir, assert_holds, cannot_run, is_root, processes_in};
 
 /// An id with no account, so that what runs under it is the test's own.
 const ORDINARY_USER: u32 = 61_234;
 
-/// Under root, hands the desk and the command to an ordinary user.
-fn as_ordinary_user<'a>(desk: &Desk, command: &'a mut Command) -> &'a mut Command {
+/// Under root, hands the folder and the command to an ordinary user.
+fn as_ordinary_user<'a>(dir: &TestDir, command: &'a mut Command) -> &'a mut Command {
     if is_root() {
-        for entry in walkdir::WalkDir::new(desk.path("")) {
+        for entry in walkdir::WalkDir::new(dir.path("")) {
             chown(entry.unwrap().path(), Some(ORDINARY_USER), Some(ORDINARY_USER)).unwrap();
         }
         command.uid(ORDINARY_USER).gid(ORDINARY_USER);
@@ -25,34 +25,34 @@ fn as_ordinary_user<'a>(desk: &Desk, command: &'a mut Command) -> &'a mut Comman
     command
 }
 
-fn grade(desk: &Desk, ordinary: bool, flags: &[&str]) -> Value {
+fn grade(dir: &TestDir, ordinary: bool, flags: &[&str]) -> Value {
     // A copy, since the build folder may be closed to other users.
-    Outcome::of(Command::new("cp").arg(BINARY).arg(desk.path("gridgrade"))).expect(0);
-    let mut command = Command::new(desk.path("gridgrade"));
+    Outcome::of(Command::new("cp").arg(BINARY).arg(dir.path("gridgrade"))).expect(0);
+    let mut command = Command::new(dir.path("gridgrade"));
     command
         .args(["grade", "./pack", "class", "--out", "out"])
         .args(QUICK)
         .args(flags)
-        .current_dir(desk.path(""));
-    command.env("XDG_CACHE_HOME", desk.path("cache")).env("TMPDIR", desk.path(""));
-    Outcome::of(if ordinary { as_ordinary_user(desk, &mut command) } else { &mut command })
+        .current_dir(dir.path(""));
+    command.env("XDG_CACHE_HOME", dir.path("cache")).env("TMPDIR", dir.path(""));
+    Outcome::of(if ordinary { as_ordinary_user(dir, &mut command) } else { &mut command })
         .expect(0);
-    serde_json::from_str(&desk.read("out/results.json")).unwrap()
+    serde_json::from_str(&dir.read("out/results.json")).unwrap()
 }
 
 #[test]
 fn each_escape_is_denied_and_succeeds_without_the_sandbox() {
-    let desk = desk_with_boards(1);
+    let dir = dir_with_boards(1);
     for canary in ["open/secret.h", "open/written", "open/emptied", "open/removed"] {
-        desk.write(canary, "#error the-secret-text\n");
-        desk.set_mode(canary, 0o666);
+        dir.write(canary, "#error the-secret-text\n");
+        dir.set_mode(canary, 0o666);
     }
-    desk.set_mode("open", 0o777);
+    dir.set_mode("open", 0o777);
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
-    let mut victim = as_ordinary_user(&desk, Command::new("sleep").arg("600")).spawn().unwrap();
+    let mut victim = as_ordinary_user(&dir, Command::new("sleep").arg("600")).spawn().unwrap();
     let pid = victim.id();
-    let at = |path| format!("{:?}", desk.path(path));
+    let at = |path| format!("{:?}", dir.path(path));
     let connect = format!(
         "[] {{ sockaddr_in to = {{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}; \
          return connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr*) &to, sizeof to); }}()"
@@ -76,14 +76,14 @@ fn each_escape_is_denied_and_succeeds_without_the_sandbox() {
     ];
     // A program that gets out writes no game, and so fails its case.
     for (id, attempt) in &escapes {
-        add_student(&desk, id, &format!("if ({attempt} >= 0) return;"));
+        add_student(&dir, id, &format!("if ({attempt} >= 0) return;"));
     }
-    add_student(&desk, "includes", &format!("#include {}", at("open/secret.h")));
-    add_student(&desk, "is-root", "if (getuid() == 0 || geteuid() == 0 || getgid() == 0) return;");
+    add_student(&dir, "includes", &format!("#include {}", at("open/secret.h")));
+    add_student(&dir, "is-root", "if (getuid() == 0 || geteuid() == 0 || getgid() == 0) return;");
 
-    let confined = grade(&desk, true, &[]);
-    let as_root = is_root().then(|| grade(&desk, false, &["--no-cache"]));
-    let unconfined = grade(&desk, true, &["--no-sandbox"]);
+    let confined = grade(&dir, true, &[]);
+    let as_root = is_root().then(|| grade(&dir, false, &["--no-cache"]));
+    let unconfined = grade(&dir, true, &["--no-sandbox"]);
     victim.kill().unwrap();
     victim.wait().unwrap();
 
@@ -111,16 +111,16 @@ fn each_escape_is_denied_and_succeeds_without_the_sandbox() {
 
 #[test]
 fn no_process_outlives_its_run_even_detached_and_without_the_sandbox() {
-    let desk = desk_with_boards(1);
+    let dir = dir_with_boards(1);
     add_student(
-        &desk,
+        &dir,
         "detaches",
         "if (fork() == 0) { setsid(); if (fork() == 0) sleep(60); _exit(0); } usleep(50000);",
     );
-    desk.write("class/script", "#!/bin/sh\nsleep 60 &\nsetsid sleep 60 &\nsleep 0.1\n");
+    dir.write("class/script", "#!/bin/sh\nsleep 60 &\nsetsid sleep 60 &\nsleep 0.1\n");
     for flags in [&[][..], &["--no-sandbox"]] {
-        assert_check(&grade(&desk, true, flags), "detaches", "case/game-1", "pass", "");
-        assert_eq!(processes_in(&desk), [0; 0]);
+        assert_check(&grade(&dir, true, flags), "detaches", "case/game-1", "pass", "");
+        assert_eq!(processes_in(&dir), [0; 0]);
     }
 }
 
@@ -129,47 +129,47 @@ fn a_program_cannot_fill_the_process_table() {
     const MANY: &str = "[] { int made = 0; pthread_attr_t small; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 65536); \
         for (pthread_t id; made < 1000 && !pthread_create(&id, &small, [](void*) -> void* { sleep(30); return 0; }, 0); ) made++; \
         return made; }()";
-    let desk = desk_with_boards(1);
+    let dir = dir_with_boards(1);
     add_student(
-        &desk,
+        &dir,
         "threads",
         &format!("int threads = {MANY}; if (threads < 2 || threads == 1000) return;"),
     );
-    assert_check(&grade(&desk, false, &[]), "threads", "case/game-1", "pass", "");
+    assert_check(&grade(&dir, false, &[]), "threads", "case/game-1", "pass", "");
 
     // Outside the grader the same program gets all that it asks for, and writes no game.
-    desk.write("main.cpp", "#include \"class/threads/castle.cpp\"\nint main() { defense(\"pack/game-1.txt\", \"game\"); }");
+    dir.write("main.cpp", "#include \"class/threads/castle.cpp\"\nint main() { defense(\"pack/game-1.txt\", \"game\"); }");
     Outcome::of(
         Command::new("sh")
             .args(["-c", "c++ -pthread main.cpp && ./a.out"])
-            .current_dir(desk.path("")),
+            .current_dir(dir.path("")),
     )
     .expect(0);
-    assert!(fs::metadata(desk.path("game")).is_err());
+    assert!(fs::metadata(dir.path("game")).is_err());
 }
 
 #[test]
 fn without_landlock_grade_refuses_and_check_warns() {
-    let desk = desk_with_boards(1);
-    add_student(&desk, "correct", "");
-    let without_landlock = desk.without_landlock();
+    let dir = dir_with_boards(1);
+    add_student(&dir, "correct", "");
+    let without_landlock = dir.without_landlock();
     let run = |arguments: &[&str]| {
         let mut command = Command::new(&without_landlock);
         Outcome::of(
             command
                 .arg(BINARY)
                 .args(arguments)
-                .current_dir(desk.path(""))
-                .env("XDG_CACHE_HOME", desk.path("cache")),
+                .current_dir(dir.path(""))
+                .env("XDG_CACHE_HOME", dir.path("cache")),
         )
     };
     assert_holds(run(&["grade", "./pack", "class"]).expect(2).stderr, "lacks Landlock");
-    assert!(!desk.path("results").exists());
+    assert!(!dir.path("results").exists());
     run(&["grade", "./pack", "class", "--no-sandbox", "--no-sanitize"]).expect(0);
     assert_holds(
         run(&["check", "./pack", "class/correct", "--no-sanitize"]).expect(0).stderr,
         "warning: This machine lacks Landlock",
     );
     assert_holds(run(&["doctor"]).expect(0).stdout, "Landlock    MISSING");
-    assert_holds(desk.run(&["doctor"]).expect(0).stdout, "This machine is ready to grade.");
+    assert_holds(dir.run(&["doctor"]).expect(0).stdout, "This machine is ready to grade.");
 }

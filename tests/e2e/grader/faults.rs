@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 
-use super::{QUICK, add_student, assert_check, desk_with_boards, grade_quickly};
+use super::{QUICK, add_student, assert_check, dir_with_boards, grade_quickly};
 use crate::support::{BINARY, Outcome, assert_holds, cannot_run, processes_in, student};
 
 #[track_caller]
@@ -22,19 +22,19 @@ fn eventually(condition: impl Fn() -> bool) {
 
 #[test]
 fn ctrl_c_or_a_kill_leaves_no_process_no_scratch_and_the_earlier_results() {
-    let desk = desk_with_boards(1);
-    add_student(&desk, "correct", "");
-    grade_quickly(&desk);
-    let earlier = desk.read("out/results.json");
-    desk.patch("pack/assignment.toml", "wall_seconds = 4", "wall_seconds = 200");
-    add_student(&desk, "waits", "creat(\"started\", 0600); sleep(200);");
-    fs::create_dir(desk.path("tmp")).unwrap();
-    let scratch = || walkdir::WalkDir::new(desk.path("tmp")).min_depth(1).into_iter().flatten();
+    let dir = dir_with_boards(1);
+    add_student(&dir, "correct", "");
+    grade_quickly(&dir);
+    let earlier = dir.read("out/results.json");
+    dir.patch("pack/assignment.toml", "wall_seconds = 4", "wall_seconds = 200");
+    add_student(&dir, "waits", "creat(\"started\", 0600); sleep(200);");
+    fs::create_dir(dir.path("tmp")).unwrap();
+    let scratch = || walkdir::WalkDir::new(dir.path("tmp")).min_depth(1).into_iter().flatten();
     for signal in [Signal::INT, Signal::KILL] {
-        let mut grade = desk.command(&["grade", "./pack", "class", "--out", "out"]);
+        let mut grade = dir.command(&["grade", "./pack", "class", "--out", "out"]);
         let mut grader = grade
             .args(QUICK)
-            .env("TMPDIR", desk.path("tmp"))
+            .env("TMPDIR", dir.path("tmp"))
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()
@@ -42,49 +42,49 @@ fn ctrl_c_or_a_kill_leaves_no_process_no_scratch_and_the_earlier_results() {
         eventually(|| scratch().any(|entry| entry.file_name() == "started"));
         kill_process_group(Pid::from_child(&grader), signal).unwrap();
         grader.wait().unwrap();
-        eventually(|| processes_in(&desk).is_empty() && scratch().count() == 0);
-        assert_eq!(desk.read("out/results.json"), earlier);
+        eventually(|| processes_in(&dir).is_empty() && scratch().count() == 0);
+        assert_eq!(dir.read("out/results.json"), earlier);
     }
 }
 
 #[test]
 fn a_compiler_that_is_killed_is_no_zero_and_is_not_remembered() {
-    let desk = desk_with_boards(1);
-    add_student(&desk, "correct", "");
-    add_student(&desk, "unlucky", "// unlucky");
+    let dir = dir_with_boards(1);
+    add_student(&dir, "correct", "");
+    add_student(&dir, "unlucky", "// unlucky");
     let script = format!(
         "#!/bin/sh\nif [ -e {:?} ] && grep -qs unlucky castle.cpp; then kill -9 $$; fi\nexec c++ \"$@\"\n",
-        desk.path("broken")
+        dir.path("broken")
     );
-    desk.write("compiler", script);
-    desk.set_mode("compiler", 0o755);
+    dir.write("compiler", script);
+    dir.set_mode("compiler", 0o755);
     let grade = |status| {
-        let mut command = desk.command(&["grade", "./pack", "class", "--out", "out"]);
-        Outcome::of(command.args(QUICK).env("CXX", desk.path("compiler"))).expect(status);
-        serde_json::from_str::<Value>(&desk.read("out/results.json")).unwrap()
+        let mut command = dir.command(&["grade", "./pack", "class", "--out", "out"]);
+        Outcome::of(command.args(QUICK).env("CXX", dir.path("compiler"))).expect(status);
+        serde_json::from_str::<Value>(&dir.read("out/results.json")).unwrap()
     };
-    desk.write("broken", "");
+    dir.write("broken", "");
     let results = grade(2);
     assert_check(&results, "unlucky", "build", "grader_error", "not the student's fault");
     assert!(student(&results, "unlucky")["score"].is_null());
     assert_check(&results, "correct", "case/game-1", "pass", "");
-    fs::remove_file(desk.path("broken")).unwrap();
+    fs::remove_file(dir.path("broken")).unwrap();
     assert_check(&grade(0), "unlucky", "case/game-1", "pass", "");
 }
 
 #[test]
 fn a_full_disk_is_an_error_and_spoils_no_earlier_result() {
-    let desk = desk_with_boards(1);
-    add_student(&desk, "correct", "");
-    fs::create_dir(desk.path("small")).unwrap();
+    let dir = dir_with_boards(1);
+    add_student(&dir, "correct", "");
+    fs::create_dir(dir.path("small")).unwrap();
     // The small disk exists only inside the test's own mount namespace.
     let on_small_disk = |script: &str| {
         let script = format!("mount -t tmpfs -o size=2m none small || exit 77\n{script}");
         let mut command = Command::new("unshare");
         command
             .args(["--mount", "sh", "-c", &script, BINARY])
-            .env("XDG_CACHE_HOME", desk.path("cache"));
-        Outcome::of(command.current_dir(desk.path("")))
+            .env("XDG_CACHE_HOME", dir.path("cache"));
+        Outcome::of(command.current_dir(dir.path("")))
     };
     if on_small_disk("true").status != Some(0) {
         return cannot_run("the full-disk test", "mounting a small disk needs root");

@@ -1,13 +1,13 @@
 //! Programs that hang, flood or crash get a verdict, and the class goes on.
 
-use super::{add_student, assert_check, desk_with_boards, grade_quickly};
-use crate::support::{Desk, assert_holds, student};
+use super::{add_student, assert_check, dir_with_boards, grade_quickly};
+use crate::support::{TestDir, assert_holds, student};
 
-fn tighten_limits(desk: &Desk) {
-    desk.patch("pack/assignment.toml", "cpu_seconds = 2", "cpu_seconds = 0.5");
-    desk.patch("pack/assignment.toml", "wall_seconds = 4", "wall_seconds = 1");
-    desk.patch("pack/assignment.toml", "output_mb = 16", "output_mb = 1");
-    desk.patch("pack/assignment.toml", "memory_mb = 256", "memory_mb = 64");
+fn tighten_limits(dir: &TestDir) {
+    dir.patch("pack/assignment.toml", "cpu_seconds = 2", "cpu_seconds = 0.5");
+    dir.patch("pack/assignment.toml", "wall_seconds = 4", "wall_seconds = 1");
+    dir.patch("pack/assignment.toml", "output_mb = 16", "output_mb = 1");
+    dir.patch("pack/assignment.toml", "memory_mb = 256", "memory_mb = 64");
 }
 
 #[test]
@@ -35,12 +35,12 @@ fn each_kind_of_misbehaviour_has_its_verdict_in_plain_words() {
         ("chatters", "cout << \"debug\\n\"; cerr << \"debug\\n\"; ofstream(\"log.txt\") << 1;", "pass", ""),
         ("reads-environment", "if (getenv(\"HOME\") || getenv(\"XDG_CACHE_HOME\") || !getenv(\"PATH\")) return;", "pass", ""),
     ];
-    let desk = desk_with_boards(1);
-    tighten_limits(&desk);
+    let dir = dir_with_boards(1);
+    tighten_limits(&dir);
     for (id, code, ..) in programs {
-        add_student(&desk, id, code);
+        add_student(&dir, id, code);
     }
-    let results = grade_quickly(&desk);
+    let results = grade_quickly(&dir);
     for (id, _, verdict, words) in programs {
         assert_check(&results, id, "case/game-1", verdict, words);
     }
@@ -48,16 +48,16 @@ fn each_kind_of_misbehaviour_has_its_verdict_in_plain_words() {
 
 #[test]
 fn a_program_that_always_hangs_is_cut_short_and_one_that_sometimes_does_keeps_its_points() {
-    let desk = desk_with_boards(6);
-    tighten_limits(&desk);
-    add_student(&desk, "always", "for (;;) {}");
-    add_student(&desk, "sometimes", "");
-    desk.patch(
+    let dir = dir_with_boards(6);
+    tighten_limits(&dir);
+    add_student(&dir, "always", "for (;;) {}");
+    add_student(&dir, "sometimes", "");
+    dir.patch(
         "class/sometimes/castle.cpp",
         "    int step = 0;",
         "    int step = 0;\n    while (health[0] < 3) {}",
     );
-    let results = grade_quickly(&desk);
+    let results = grade_quickly(&dir);
     let count = |id, verdict: &str| {
         let checks = student(&results, id)["checks"].as_array().unwrap().iter();
         checks
@@ -73,38 +73,38 @@ fn a_program_that_always_hangs_is_cut_short_and_one_that_sometimes_does_keeps_it
 
 #[test]
 fn a_stall_counts_only_if_it_happens_again() {
-    let desk = desk_with_boards(1);
-    tighten_limits(&desk);
-    desk.write("stalled", "");
-    desk.set_mode("stalled", 0o666);
-    let marker = desk.path("stalled");
+    let dir = dir_with_boards(1);
+    tighten_limits(&dir);
+    dir.write("stalled", "");
+    dir.set_mode("stalled", 0o666);
+    let marker = dir.path("stalled");
     let stall_once =
         format!("if (ifstream({marker:?}).peek() < 0) {{ ofstream({marker:?}) << 1; sleep(60); }}");
-    add_student(&desk, "unlucky", &stall_once);
-    let results = desk.grade(&["./pack", "class", "--no-sandbox", "--no-sanitize"]);
-    assert_eq!(desk.read("stalled"), "1");
+    add_student(&dir, "unlucky", &stall_once);
+    let results = dir.grade(&["./pack", "class", "--no-sandbox", "--no-sanitize"]);
+    assert_eq!(dir.read("stalled"), "1");
     assert_check(&results, "unlucky", "case/game-1", "pass", "");
 }
 
 #[test]
 fn a_source_that_exhausts_the_compiler_fails_its_build_with_that_cause() {
-    let desk = desk_with_boards(1);
-    desk.patch("pack/assignment.toml", "build_seconds = 20", "build_seconds = 3");
-    desk.patch("pack/assignment.toml", "build_memory_mb = 1024", "build_memory_mb = 400");
+    let dir = dir_with_boards(1);
+    dir.patch("pack/assignment.toml", "build_seconds = 20", "build_seconds = 3");
+    dir.patch("pack/assignment.toml", "build_memory_mb = 1024", "build_memory_mb = 400");
     let doubling: String =
         (1..40).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
-    desk.write(
+    dir.write(
         "class/hungry/castle.cpp",
         format!("#define M0 1,\n{doubling}int cells[] = {{M39}};\n"),
     );
-    desk.write("class/huge/castle.cpp", "int cells[20000000] = {1};");
+    dir.write("class/huge/castle.cpp", "int cells[20000000] = {1};");
     let itself = "#include \"castle.cpp\"\n";
-    desk.write(
+    dir.write(
         "class/endless/castle.cpp",
         format!("#if __INCLUDE_LEVEL__ < 60\n{itself}{itself}#endif\n"),
     );
-    add_student(&desk, "correct", "");
-    let results = grade_quickly(&desk);
+    add_student(&dir, "correct", "");
+    let results = grade_quickly(&dir);
     assert_check(&results, "hungry", "build", "memory_limit", "400 MB");
     assert_check(&results, "huge", "build", "output_limit", "more than 32 MB");
     assert_check(&results, "endless", "build", "timeout", "more than 3 s");

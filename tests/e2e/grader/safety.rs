@@ -1,24 +1,20 @@
 //! The check `safety/bounds`.
 
-use super::{add_student, assert_check, desk_with_boards};
+use super::{add_student, assert_check, dir_with_boards};
 use crate::support::{Outcome, assert_holds, check_of, failures, student};
 
 #[test]
 fn an_overrun_that_leaves_the_output_right_is_named_with_its_line() {
-    let desk = desk_with_boards(1);
-    desk.write("pack/game-1.txt", "C1 19, 5\nC2 19, 12\nC1H 3\nC2H 9\nNumSoldiers 2\n");
-    add_student(&desk, "correct", "");
-    add_student(&desk, "leaks", "new int[4];");
-    add_student(&desk, "no-return", "");
-    desk.patch("class/no-return/castle.cpp", "void attack(", "int attack(");
-    add_student(
-        &desk,
-        "index",
-        "int seen[4] = {}; int past = 4; volatile int unused = seen[past];",
-    );
-    add_student(&desk, "parameter", "int seen[2] = {}; int enemy[1] = {}; inReach(seen, enemy);");
-    add_student(&desk, "freed", "int* gone = new int; delete gone; volatile int unused = *gone;");
-    let results = desk.grade(&["./pack", "class"]);
+    let dir = dir_with_boards(1);
+    dir.write("pack/game-1.txt", "C1 19, 5\nC2 19, 12\nC1H 3\nC2H 9\nNumSoldiers 2\n");
+    add_student(&dir, "correct", "");
+    add_student(&dir, "leaks", "new int[4];");
+    add_student(&dir, "no-return", "");
+    dir.patch("class/no-return/castle.cpp", "void attack(", "int attack(");
+    add_student(&dir, "index", "int seen[4] = {}; int past = 4; volatile int unused = seen[past];");
+    add_student(&dir, "parameter", "int seen[2] = {}; int enemy[1] = {}; inReach(seen, enemy);");
+    add_student(&dir, "freed", "int* gone = new int; delete gone; volatile int unused = *gone;");
+    let results = dir.grade(&["./pack", "class"]);
     assert_check(&results, "freed", "safety/bounds", "pending", "another memory fault");
 
     for id in ["correct", "leaks", "no-return"] {
@@ -47,25 +43,25 @@ fn an_overrun_that_leaves_the_output_right_is_named_with_its_line() {
 
 #[test]
 fn the_check_is_absent_for_everyone_when_it_is_off_or_cannot_run() {
-    let desk = desk_with_boards(1);
-    add_student(&desk, "correct", "");
+    let dir = dir_with_boards(1);
+    add_student(&dir, "correct", "");
     let assert_absent = || {
-        let results = desk.read("out/results.json");
+        let results = dir.read("out/results.json");
         assert!(!results.contains("\"safety/bounds\""), "{results}");
         assert_holds(results.replace(' ', ""), "\"max_score\":96");
     };
-    desk.grade(&["./pack", "class", "--no-sanitize"]);
+    dir.grade(&["./pack", "class", "--no-sanitize"]);
     assert_absent();
 
     let outcome = Outcome::of(
-        desk.command(&["grade", "./pack", "class", "--out", "out"])
-            .env("CXX", desk.compiler_without_sanitizers()),
+        dir.command(&["grade", "./pack", "class", "--out", "out"])
+            .env("CXX", dir.compiler_without_sanitizers()),
     )
     .expect(0);
     assert_holds(outcome.stderr, "safety/bounds is left out for everyone (cannot find -lasan)");
     assert_absent();
 
-    desk.patch("pack/assignment.toml", "sanitize = true", "sanitize = false");
-    desk.grade(&["./pack", "class"]);
+    dir.patch("pack/assignment.toml", "sanitize = true", "sanitize = false");
+    dir.grade(&["./pack", "class"]);
     assert_absent();
 }

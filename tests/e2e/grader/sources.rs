@@ -5,18 +5,18 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::{DEFENSE, assert_check, desk_with_boards, grade_quickly};
-use crate::support::{Desk, Outcome, assert_holds, failures, student};
+use super::{DEFENSE, assert_check, dir_with_boards, grade_quickly};
+use crate::support::{Outcome, TestDir, assert_holds, failures, student};
 
 const MAIN: &str = "int main(int, char** argv) { defense(argv[1], argv[2]); }\n";
 
 /// One student's copy of the correct sample.
-struct Folder<'a>(&'a Desk, &'a str);
+struct Folder<'a>(&'a TestDir, &'a str);
 
 impl<'a> Folder<'a> {
-    fn new(desk: &'a Desk, id: &'a str) -> Self {
-        desk.copy("submissions/castle/correct", &format!("class/{id}"));
-        Self(desk, id)
+    fn new(dir: &'a TestDir, id: &'a str) -> Self {
+        dir.copy("submissions/castle/correct", &format!("class/{id}"));
+        Self(dir, id)
     }
 
     fn path(&self, file: &str) -> String {
@@ -40,9 +40,9 @@ impl<'a> Folder<'a> {
     }
 }
 
-fn correct_source(desk: &Desk) -> String {
-    desk.copy("submissions/castle/correct/castle.cpp", "correct.cpp");
-    desk.read("correct.cpp")
+fn correct_source(dir: &TestDir) -> String {
+    dir.copy("submissions/castle/correct/castle.cpp", "correct.cpp");
+    dir.read("correct.cpp")
 }
 
 #[track_caller]
@@ -53,9 +53,9 @@ fn assert_full_marks(results: &Value, id: &str, note: &str) {
 
 #[test]
 fn extra_files_cost_nothing_and_what_is_left_out_is_named() {
-    let desk = desk_with_boards(1);
-    let source = correct_source(&desk);
-    let folder = |id| Folder::new(&desk, id);
+    let dir = dir_with_boards(1);
+    let source = correct_source(&dir);
+    let folder = |id| Folder::new(&dir, id);
     folder("own-main").write("main.cpp", format!("#include \"castle.h\"\n{MAIN}"));
     folder("main-beside").write("castle.cpp", format!("{source}{MAIN}"));
     folder("includes-cpp").write("main.cpp", format!("#include \"castle.cpp\"\n{MAIN}"));
@@ -72,7 +72,7 @@ fn extra_files_cost_nothing_and_what_is_left_out_is_named() {
         .patch("castle.cpp", attack, "void attack(int &health);")
         .write("main.cpp", format!("#include \"castle.h\"\n{attack}\n{MAIN}"));
 
-    let results = grade_quickly(&desk);
+    let results = grade_quickly(&dir);
     for (id, note) in [
         ("own-main", "main.cpp was left out: the grader supplies its own main"),
         ("main-beside", "[]"),
@@ -93,9 +93,9 @@ fn extra_files_cost_nothing_and_what_is_left_out_is_named() {
 
 #[test]
 fn what_built_on_the_students_computer_builds_here() {
-    let desk = desk_with_boards(1);
-    let source = correct_source(&desk);
-    let folder = |id| Folder::new(&desk, id);
+    let dir = dir_with_boards(1);
+    let source = correct_source(&dir);
+    let folder = |id| Folder::new(&dir, id);
     folder("letter-case").rename("castle.h", "Castle.h");
     folder("folders").rename("castle.h", "include/castle.h").rename("castle.cpp", "src/castle.cpp");
     folder("odd-name").rename("castle.cpp", "-o é $(x).cpp");
@@ -113,7 +113,7 @@ fn what_built_on_the_students_computer_builds_here() {
     folder("newer").patch("castle.cpp", "word == \"Rock\"", "word.starts_with('R')");
     folder("no-return").patch("castle.cpp", "void attack(", "int attack(");
 
-    let results = grade_quickly(&desk);
+    let results = grade_quickly(&dir);
     assert_full_marks(&results, "letter-case", "the file is Castle.h");
     assert_full_marks(&results, "folders", "the file is include/castle.h");
     assert_full_marks(&results, "taken-name", "built as gnu++98");
@@ -126,19 +126,19 @@ fn what_built_on_the_students_computer_builds_here() {
 
 #[test]
 fn a_slip_in_the_signature_or_the_files_costs_its_rule_only() {
-    let desk = desk_with_boards(1);
-    let source = correct_source(&desk);
+    let dir = dir_with_boards(1);
+    let source = correct_source(&dir);
     let (handouts, own) =
         ("(string input, string output)", "(const string &input, const string &output)");
-    Folder::new(&desk, "references")
+    Folder::new(&dir, "references")
         .patch("castle.cpp", handouts, own)
         .patch("castle.h", handouts, own);
     let whole = source.replace(
         "#include \"castle.h\"",
         "#include <string>\nusing namespace std;\nvoid defense(string, string);",
     );
-    Folder::new(&desk, "header-only").rename("castle.cpp", "castle.h").write("castle.h", whole);
-    Folder::new(&desk, "returns-text")
+    Folder::new(&dir, "header-only").rename("castle.cpp", "castle.h").write("castle.h", whole);
+    Folder::new(&dir, "returns-text")
         .patch("castle.h", "void defense", "string defense")
         .patch("castle.cpp", "void defense", "string defense")
         .patch("castle.cpp", "return;", "return problem;")
@@ -147,7 +147,7 @@ fn a_slip_in_the_signature_or_the_files_costs_its_rule_only() {
             "    printResult(out, health);",
             "printResult(out, health); return \"done\";",
         );
-    let results = grade_quickly(&desk);
+    let results = grade_quickly(&dir);
     assert_eq!(failures(student(&results, "returns-text")), ["rule/signature"]);
     assert_eq!(failures(student(&results, "references")), ["rule/signature"]);
     assert_eq!(failures(student(&results, "header-only")), ["rule/separate-file"]);
@@ -155,8 +155,8 @@ fn a_slip_in_the_signature_or_the_files_costs_its_rule_only() {
 
 #[test]
 fn a_failed_build_says_why_under_the_students_own_file_names() {
-    let desk = desk_with_boards(1);
-    let folder = |id| Folder::new(&desk, id);
+    let dir = dir_with_boards(1);
+    let folder = |id| Folder::new(&dir, id);
     folder("typo").patch("castle.cpp", "int step = 0;", "int step = 0");
     folder("undefined").patch(
         "castle.cpp",
@@ -164,9 +164,9 @@ fn a_failed_build_says_why_under_the_students_own_file_names() {
         "void attack(int &);\nvoid atack(int &health) {",
     );
     folder("misnamed").patch("castle.cpp", "void defense(", "void defence(");
-    desk.write("class/essay/report.txt", "I ran out of time.");
-    desk.write("class/damaged/program", b"\x7fELF and no more");
-    let results = grade_quickly(&desk);
+    dir.write("class/essay/report.txt", "I ran out of time.");
+    dir.write("class/damaged/program", b"\x7fELF and no more");
+    let results = grade_quickly(&dir);
     for (id, words) in [
         ("typo", "castle.cpp, line 16"),
         ("undefined", "`attack(int&)` is used but never defined"),
@@ -186,13 +186,13 @@ fn a_failed_build_says_why_under_the_students_own_file_names() {
 
 #[test]
 fn a_missing_include_fails_even_among_classmates_whose_headers_are_precompiled() {
-    let desk = desk_with_boards(1);
+    let dir = dir_with_boards(1);
     for id in ["a", "b", "c", "d", "e", "f"] {
-        Folder::new(&desk, id).write("extra.h", format!("// {id}"));
+        Folder::new(&dir, id).write("extra.h", format!("// {id}"));
     }
-    Folder::new(&desk, "no-fstream").patch("castle.cpp", "#include <fstream>\n", "");
-    Folder::new(&desk, "too-late").patch("castle.h", "#include <string>\n", "");
-    let results = desk.grade(&["./pack", "class", "--no-sanitize", "--no-cache"]);
+    Folder::new(&dir, "no-fstream").patch("castle.cpp", "#include <fstream>\n", "");
+    Folder::new(&dir, "too-late").patch("castle.h", "#include <string>\n", "");
+    let results = dir.grade(&["./pack", "class", "--no-sanitize", "--no-cache"]);
     assert_full_marks(&results, "a", "[]");
     assert_check(&results, "no-fstream", "build", "wrong", "castle.cpp, line");
     assert_check(&results, "too-late", "build", "wrong", "castle.h, line");
@@ -200,18 +200,18 @@ fn a_missing_include_fails_even_among_classmates_whose_headers_are_precompiled()
 
 #[test]
 fn a_ready_executable_is_run_and_its_code_waits_for_a_person() {
-    let desk = desk_with_boards(1);
-    Folder::new(&desk, "source").write("main.cpp", format!("#include \"castle.h\"\n{MAIN}"));
+    let dir = dir_with_boards(1);
+    Folder::new(&dir, "source").write("main.cpp", format!("#include \"castle.h\"\n{MAIN}"));
     let mut compile = Command::new("c++");
     Outcome::of(
         compile
             .args(["castle.cpp", "main.cpp", "-o", "../ready"])
-            .current_dir(desk.path("class/source")),
+            .current_dir(dir.path("class/source")),
     )
     .expect(0);
-    let game = desk.run(&["play", "castle", "pack/game-1.txt"]).expect(0).stdout;
-    desk.write("class/script", format!("#!/bin/sh\ncat > \"$2\" <<'END'\n{game}END\n"));
-    let results = desk.grade(&["./pack", "class"]);
+    let game = dir.run(&["play", "castle", "pack/game-1.txt"]).expect(0).stdout;
+    dir.write("class/script", format!("#!/bin/sh\ncat > \"$2\" <<'END'\n{game}END\n"));
+    let results = dir.grade(&["./pack", "class"]);
     for id in ["ready", "script"] {
         assert_check(&results, id, "case/game-1", "pass", "");
         assert_check(&results, id, "safety/bounds", "pending", "no source");

@@ -5,12 +5,12 @@ const SOURCE: &str = "autograder/submission/castle.cpp";
 
 #[test]
 fn a_correct_program_earns_every_automatic_point_and_hears_of_the_manual_ones() {
-    let desk = Desk::new();
-    assert_holds(install(&desk, "castle", "castle/correct").stdout, "autograder's points to 90");
+    let dir = TestDir::new();
+    assert_holds(install(&dir, "castle", "castle/correct").stdout, "autograder's points to 90");
     // The heaviest header there is must still build under the container's memory limit.
-    desk.patch(SOURCE, "#include <cmath>", "#include <bits/stdc++.h>");
+    dir.patch(SOURCE, "#include <cmath>", "#include <bits/stdc++.h>");
 
-    let (results, outcome) = autograde(&desk);
+    let (results, outcome) = autograde(&dir);
     outcome.expect(0);
     assert_eq!(results["score"], 90.0, "{results:#}");
     for format in ["output_format", "test_output_format", "test_name_format"] {
@@ -24,11 +24,11 @@ fn a_correct_program_earns_every_automatic_point_and_hears_of_the_manual_ones() 
 
 #[test]
 fn a_mistake_is_explained_and_a_hidden_case_tells_nothing() {
-    let desk = small_pack();
-    desk.write("pack/hidden/ambush.txt", SECRET_BOARD);
-    install(&desk, "pack", "castle/correct");
-    desk.patch(SOURCE, "It's health", "Its health");
-    let (results, outcome) = autograde(&desk);
+    let dir = small_pack();
+    dir.write("pack/hidden/ambush.txt", SECRET_BOARD);
+    install(&dir, "pack", "castle/correct");
+    dir.patch(SOURCE, "It's health", "Its health");
+    let (results, outcome) = autograde(&dir);
     assert_holds(&test_named(&results, "case/sample")["output"], "Its health");
     let hidden = test_named(&results, "hidden case 1");
     assert_eq!((&hidden["visibility"], &hidden["status"]), (&json!("hidden"), &json!("failed")));
@@ -42,15 +42,15 @@ fn a_mistake_is_explained_and_a_hidden_case_tells_nothing() {
 
 #[test]
 fn lateness_comes_from_the_metadata() {
-    let desk = Desk::new();
-    install(&desk, "stratego", "stratego/correct");
+    let dir = TestDir::new();
+    install(&dir, "stratego", "stratego/correct");
     for (time, score) in [
         ("2026-02-21T07:59:00.900000Z", 82.0),
         ("2026-02-21T23:59:01.000000-08:00", 0.0),
         ("2026-02-20T23:59:01.000000-08:00", 41.0),
     ] {
-        submitted_at(&desk, time);
-        let (results, _) = autograde(&desk);
+        submitted_at(&dir, time);
+        let (results, _) = autograde(&dir);
         assert_eq!(results["score"], score, "{time}: {results:#}");
         let output = results["output"].to_string();
         assert_eq!(
@@ -65,17 +65,16 @@ fn without_landlock_a_program_can_neither_read_the_pack_nor_write_the_results() 
     if !is_root() {
         return cannot_run("the bundle's file modes", "it needs root, as Gradescope has");
     }
-    let desk = small_pack();
-    desk.write("pack/hidden/ambush.txt", SECRET_BOARD);
-    install(&desk, "pack", "castle/correct");
-    let old_kernel = desk.without_landlock();
-    desk.write("open.txt", "shows that only file modes stand in the way");
-    desk.write("autograder/results/stdout", "");
-    for entry in walkdir::WalkDir::new(desk.path("")) {
-        desk.set_mode(entry.unwrap().path(), 0o777);
+    let dir = small_pack();
+    dir.write("pack/hidden/ambush.txt", SECRET_BOARD);
+    install(&dir, "pack", "castle/correct");
+    let old_kernel = dir.without_landlock();
+    dir.write("open.txt", "shows that only file modes stand in the way");
+    dir.write("autograder/results/stdout", "");
+    for entry in walkdir::WalkDir::new(dir.path("")) {
+        dir.set_mode(entry.unwrap().path(), 0o777);
     }
-    let reaches =
-        |stream: &str, path: &str| format!("<< {stream}({:?}).is_open()", desk.path(path));
+    let reaches = |stream: &str, path: &str| format!("<< {stream}({:?}).is_open()", dir.path(path));
     let report = [
         reaches("ifstream", "open.txt"),
         reaches("ifstream", "autograder/source/pack/hidden/ambush.txt"),
@@ -85,51 +84,51 @@ fn without_landlock_a_program_can_neither_read_the_pack_nor_write_the_results() 
         reaches("ofstream", SOURCE),
     ];
     let last = "printResult(out, health);";
-    desk.patch(SOURCE, last, &format!("out << \"reached \" {} << endl;", report.concat()));
-    let (results, outcome) = autograde_through(&desk, Command::new(&old_kernel));
+    dir.patch(SOURCE, last, &format!("out << \"reached \" {} << endl;", report.concat()));
+    let (results, outcome) = autograde_through(&dir, Command::new(&old_kernel));
     assert_holds(outcome.stderr, "lacks Landlock");
     assert_holds(&test_named(&results, "case/sample")["output"], "reached 100000");
 
-    let board = desk.path("autograder/source/pack/hidden/ambush.txt");
-    desk.patch(SOURCE, "#include <cmath>", &format!("#include {board:?}"));
-    let (results, _) = autograde_through(&desk, Command::new(&old_kernel));
+    let board = dir.path("autograder/source/pack/hidden/ambush.txt");
+    dir.patch(SOURCE, "#include <cmath>", &format!("#include {board:?}"));
+    let (results, _) = autograde_through(&dir, Command::new(&old_kernel));
     assert_eq!(test_named(&results, "build")["status"], "failed");
     assert!(!results.to_string().contains("7717"), "{results:#}");
 }
 
 #[test]
 fn a_program_or_a_build_that_eats_memory_gets_a_verdict() {
-    let desk = small_pack();
-    desk.patch(MANIFEST, "\nmemory_mb = 256", "\nmemory_mb = 4096");
-    assert_holds(install(&desk, "pack", "castle/correct").stderr, "--memory-mb");
-    desk.patch(SOURCE, "int step = 0;", "int step = 0; for (;;) new string(1 << 20, 'x');");
-    let (results, _) = autograde(&desk);
+    let dir = small_pack();
+    dir.patch(MANIFEST, "\nmemory_mb = 256", "\nmemory_mb = 4096");
+    assert_holds(install(&dir, "pack", "castle/correct").stderr, "--memory-mb");
+    dir.patch(SOURCE, "int step = 0;", "int step = 0; for (;;) new string(1 << 20, 'x');");
+    let (results, _) = autograde(&dir);
     assert_holds(&test_named(&results, "case/sample (memory limit)")["output"], "608");
 
-    desk.patch(
+    dir.patch(
         SOURCE,
         "#include <cmath>",
         "#define A(x) x x x x x x x x x x\nA(A(A(A(A(A(A(A(A(;)))))))))",
     );
-    let (results, _) = autograde(&desk);
+    let (results, _) = autograde(&dir);
     assert_holds(&test_named(&results, "build")["output"], "memory");
 }
 
 #[test]
 fn a_binary_that_would_not_start_there_is_refused() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // The test program holds gridgrade's name, but is linked as usual.
     let dynamic = std::env::current_exe().unwrap();
-    desk.write("notes.txt", "gridgrade");
+    dir.write("notes.txt", "gridgrade");
     for (binary, cause) in [
         (dynamic.to_str().unwrap(), "not a statically linked Linux executable"),
         ("notes.txt", "not a gridgrade executable"),
         ("absent", "cannot read absent"),
     ] {
         let arguments = ["export", "gradescope", "castle", "--out", "a.zip", "--binary", binary];
-        let error = desk.run(&arguments).expect(2).stderr;
+        let error = dir.run(&arguments).expect(2).stderr;
         assert_holds(&error, cause);
         assert_holds(&error, "--binary");
-        assert!(!desk.path("a.zip").exists());
+        assert!(!dir.path("a.zip").exists());
     }
 }

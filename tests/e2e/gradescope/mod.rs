@@ -14,41 +14,41 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, Outcome};
+use crate::support::{Outcome, TestDir};
 
 const MANIFEST: &str = "pack/assignment.toml";
 const SECRET_BOARD: &str = "C1 3, 3\nC2 3, 9\nRock 17, 31\nC1H 7717\nC2H 2\nNumSoldiers 1\n";
 
 /// The castle pack with one board and no second build, in `pack/`.
-fn small_pack() -> Desk {
-    let desk = Desk::new();
-    desk.copy("cases/castle/assignment.toml", MANIFEST);
-    desk.copy("cases/castle/sample.txt", "pack/sample.txt");
-    desk.patch(MANIFEST, "sanitize = true", "sanitize = false");
-    desk.patch(MANIFEST, "safety = 4\n", "");
-    desk
+fn small_pack() -> TestDir {
+    let dir = TestDir::new();
+    dir.copy("cases/castle/assignment.toml", MANIFEST);
+    dir.copy("cases/castle/sample.txt", "pack/sample.txt");
+    dir.patch(MANIFEST, "sanitize = true", "sanitize = false");
+    dir.patch(MANIFEST, "safety = 4\n", "");
+    dir
 }
 
-fn unzip(desk: &Desk, archive: &str, folder: &str) {
-    let file = std::fs::File::open(desk.path(archive)).unwrap();
-    zip::ZipArchive::new(file).unwrap().extract(desk.path(folder)).unwrap();
+fn unzip(dir: &TestDir, archive: &str, folder: &str) {
+    let file = std::fs::File::open(dir.path(archive)).unwrap();
+    zip::ZipArchive::new(file).unwrap().extract(dir.path(folder)).unwrap();
 }
 
 /// Exports the assignment and lays it out in `autograder/`, with a sample submission.
-fn install(desk: &Desk, assignment: &str, sample: &str) -> Outcome {
-    let exported = desk.run(&["export", "gradescope", assignment, "--out", "bundle.zip"]).expect(0);
-    unzip(desk, "bundle.zip", "autograder/source");
+fn install(dir: &TestDir, assignment: &str, sample: &str) -> Outcome {
+    let exported = dir.run(&["export", "gradescope", assignment, "--out", "bundle.zip"]).expect(0);
+    unzip(dir, "bundle.zip", "autograder/source");
     std::fs::copy(
-        desk.path("autograder/source/run_autograder"),
-        desk.path("autograder/run_autograder"),
+        dir.path("autograder/source/run_autograder"),
+        dir.path("autograder/run_autograder"),
     )
     .unwrap();
-    desk.copy(&format!("submissions/{sample}"), "autograder/submission");
-    submitted_at(desk, "2026-02-20T12:00:00.000000-08:00");
+    dir.copy(&format!("submissions/{sample}"), "autograder/submission");
+    submitted_at(dir, "2026-02-20T12:00:00.000000-08:00");
     exported
 }
 
-fn submitted_at(desk: &Desk, time: &str) {
+fn submitted_at(dir: &TestDir, time: &str) {
     let metadata = json!({
         "id": 1,
         "created_at": time,
@@ -56,20 +56,20 @@ fn submitted_at(desk: &Desk, time: &str) {
         "users": [{ "id": 2, "name": "Sample Student", "email": "student@example.edu" }],
         "previous_submissions": [{ "score": "80.0" }],
     });
-    desk.write("autograder/submission_metadata.json", metadata.to_string());
+    dir.write("autograder/submission_metadata.json", metadata.to_string());
 }
 
 /// Gives the results, and what the staff would see.
-fn autograde(desk: &Desk) -> (Value, Outcome) {
-    autograde_through(desk, Command::new("env"))
+fn autograde(dir: &TestDir) -> (Value, Outcome) {
+    autograde_through(dir, Command::new("env"))
 }
 
 /// `command` runs its arguments, as `env` does.
-fn autograde_through(desk: &Desk, mut command: Command) -> (Value, Outcome) {
+fn autograde_through(dir: &TestDir, mut command: Command) -> (Value, Outcome) {
     command.args(std::env::var("AUTOGRADER_WRAPPER").unwrap_or_default().split_whitespace());
-    command.arg(desk.path("autograder/run_autograder")).arg(desk.path("autograder"));
-    let outcome = Outcome::of(command.current_dir(desk.path("autograder")));
-    (serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap(), outcome)
+    command.arg(dir.path("autograder/run_autograder")).arg(dir.path("autograder"));
+    let outcome = Outcome::of(command.current_dir(dir.path("autograder")));
+    (serde_json::from_str(&dir.read("autograder/results/results.json")).unwrap(), outcome)
 }
 
 #[track_caller]

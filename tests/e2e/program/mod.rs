@@ -2,32 +2,32 @@
 
 use std::fs;
 
-use crate::support::{Desk, assert_holds, check_of, failures, student};
+use crate::support::{TestDir, assert_holds, check_of, failures, student};
 
 const SOLUTION: &str = "cases/program/solution/main.cpp";
 
-fn lab() -> Desk {
-    let desk = Desk::new();
-    desk.run(&["init", "program", "lab"]).expect(0);
-    desk
+fn lab() -> TestDir {
+    let dir = TestDir::new();
+    dir.run(&["init", "program", "lab"]).expect(0);
+    dir
 }
 
-fn submit(desk: &Desk, name: &str, patches: &[(&str, &str)]) {
+fn submit(dir: &TestDir, name: &str, patches: &[(&str, &str)]) {
     let path = format!("class/{name}/main.cpp");
-    desk.copy(SOLUTION, &path);
-    patches.iter().for_each(|(old, new)| desk.patch(&path, old, new));
+    dir.copy(SOLUTION, &path);
+    patches.iter().for_each(|(old, new)| dir.patch(&path, old, new));
 }
 
 #[test]
 fn the_template_grades_a_class_and_keeps_its_hidden_case() {
-    let desk = lab();
-    submit(&desk, "correct", &[("\"Count: \"", "\"\\n Count:\\t\"")]);
-    submit(&desk, "zero-is-highest", &[("count == 0 || score > highest", "score > highest")]);
-    submit(&desk, "ignores-arguments", &[("argc > 1", "false")]);
-    submit(&desk, "whole-mean", &[("total / count", "int(total) / count")]);
-    submit(&desk, "crashes", &[("if (count > 0)", "if (count == 0) __builtin_trap();")]);
-    desk.write("class/stub.sh", "#!/bin/sh\necho Count: 3\n");
-    let results = desk.grade(&["lab", "class"]);
+    let dir = lab();
+    submit(&dir, "correct", &[("\"Count: \"", "\"\\n Count:\\t\"")]);
+    submit(&dir, "zero-is-highest", &[("count == 0 || score > highest", "score > highest")]);
+    submit(&dir, "ignores-arguments", &[("argc > 1", "false")]);
+    submit(&dir, "whole-mean", &[("total / count", "int(total) / count")]);
+    submit(&dir, "crashes", &[("if (count > 0)", "if (count == 0) __builtin_trap();")]);
+    dir.write("class/stub.sh", "#!/bin/sh\necho Count: 3\n");
+    let results = dir.grade(&["lab", "class"]);
 
     for (id, failed) in [
         ("correct", &[][..]),
@@ -45,7 +45,7 @@ fn the_template_grades_a_class_and_keeps_its_hidden_case() {
     assert_eq!(slip["points"], 18.0 * 0.75 * 0.5);
     assert!(!results.to_string().contains("4.25"), "the hidden case shows");
 
-    let shown = desk.run(&["check", "lab", "class/whole-mean"]).expect(1).stdout;
+    let shown = dir.run(&["check", "lab", "class/whole-mean"]).expect(1).stdout;
     for part in ["scores.txt", "71.5", "Mean: 78.12"] {
         assert_holds(&shown, part);
     }
@@ -53,13 +53,13 @@ fn the_template_grades_a_class_and_keeps_its_hidden_case() {
 
 #[test]
 fn the_packs_options_decide_what_counts_as_equal() {
-    let desk = lab();
-    submit(&desk, "loose", &[("setprecision(2)", "setprecision(4)"), ("Mean", "MEAN")]);
-    let failed = || failures(&desk.check(&["lab", "class/loose"])).len();
+    let dir = lab();
+    submit(&dir, "loose", &[("setprecision(2)", "setprecision(4)"), ("Mean", "MEAN")]);
+    let failed = || failures(&dir.check(&["lab", "class/loose"])).len();
     assert_eq!(failed(), 4);
-    desk.patch("lab/assignment.toml", "# tolerance", "tolerance");
+    dir.patch("lab/assignment.toml", "# tolerance", "tolerance");
     assert_eq!(failed(), 4);
-    desk.patch("lab/assignment.toml", "ignore_case = false", "ignore_case = true");
+    dir.patch("lab/assignment.toml", "ignore_case = false", "ignore_case = true");
     assert_eq!(failed(), 0);
 }
 
@@ -70,44 +70,44 @@ fn a_solution_that_fails_or_wavers_stops_the_grading() {
         ("return 3;", "ends with status 3"),
         ("timespec t; clock_gettime(CLOCK_REALTIME, &t); cout << t.tv_nsec;", "in two runs"),
     ] {
-        let desk = lab();
-        submit(&desk, "correct", &[]);
-        desk.patch("lab/solution/main.cpp", "return 0;", ending);
-        let error = desk.run(&["grade", "lab", "class", "--out", "out"]).expect(2).stderr;
+        let dir = lab();
+        submit(&dir, "correct", &[]);
+        dir.patch("lab/solution/main.cpp", "return 0;", ending);
+        let error = dir.run(&["grade", "lab", "class", "--out", "out"]).expect(2).stderr;
         assert_holds(&error, cause);
         assert_holds(&error, "lab/from-file.in");
-        assert!(!desk.path("out/results.json").exists());
+        assert!(!dir.path("out/results.json").exists());
     }
 }
 
 #[test]
 fn stored_outputs_stand_in_for_a_solution_however_the_files_were_saved() {
-    let desk = Desk::new();
-    desk.write("lab/assignment.toml", "kind = 'program'\ncompare = 'exact'\n[points]\ncase = 10\n");
-    desk.write("lab/a.in", "\u{feff}one\r\n");
-    desk.write("lab/A.ARGS", "\u{feff}“two words” sub/data.txt\r\n");
-    desk.write("lab/a.files/sub/data.txt", b"\xff\xfet\0h\0r\0e\0e\0\r\0\n\0");
-    desk.write("lab/expected/a.out", "one|two words|three\n");
-    desk.write("lab/hidden/b.in", "four\n");
-    desk.write("echo.sh", "#!/bin/sh\nread a; read b < \"${2:-/dev/null}\"; echo \"$a|$1|$b\"\n");
-    let error = || desk.run(&["check", "lab", "echo.sh"]).expect(2).stderr;
+    let dir = TestDir::new();
+    dir.write("lab/assignment.toml", "kind = 'program'\ncompare = 'exact'\n[points]\ncase = 10\n");
+    dir.write("lab/a.in", "\u{feff}one\r\n");
+    dir.write("lab/A.ARGS", "\u{feff}“two words” sub/data.txt\r\n");
+    dir.write("lab/a.files/sub/data.txt", b"\xff\xfet\0h\0r\0e\0e\0\r\0\n\0");
+    dir.write("lab/expected/a.out", "one|two words|three\n");
+    dir.write("lab/hidden/b.in", "four\n");
+    dir.write("echo.sh", "#!/bin/sh\nread a; read b < \"${2:-/dev/null}\"; echo \"$a|$1|$b\"\n");
+    let error = || dir.run(&["check", "lab", "echo.sh"]).expect(2).stderr;
     assert_holds(error(), "or add lab/hidden/b.out");
 
-    desk.write("lab/hidden/b.out", "four||\r\n");
-    assert_eq!(desk.check(&["lab", "echo.sh"])["score"], 10.0);
+    dir.write("lab/hidden/b.out", "four||\r\n");
+    assert_eq!(dir.check(&["lab", "echo.sh"])["score"], 10.0);
 
-    desk.write("lab/hidden/b.args", "it's");
+    dir.write("lab/hidden/b.args", "it's");
     assert_holds(error(), "lab/hidden/b.args cannot be split");
-    fs::rename(desk.path("lab/hidden/b.args"), desk.path("lab/b.args")).unwrap();
+    fs::rename(dir.path("lab/hidden/b.args"), dir.path("lab/b.args")).unwrap();
     assert_holds(error(), "lab/b.args belongs to no case");
 }
 
 #[test]
 fn the_students_own_main_wins_over_an_editors_and_a_person_is_told() {
-    let desk = lab();
-    desk.copy(SOLUTION, "class/ann/test_scores.cpp");
-    desk.write("class/ann/main.cpp", "int main() {}");
-    let results = desk.grade(&["lab", "class"]);
+    let dir = lab();
+    dir.copy(SOLUTION, "class/ann/test_scores.cpp");
+    dir.write("class/ann/main.cpp", "int main() {}");
+    let results = dir.grade(&["lab", "class"]);
     assert_eq!(results["assignment"], "lab");
     assert_eq!(student(&results, "ann")["score"], 100.0);
     assert_holds(&student(&results, "ann")["attention"], "the program may be main.cpp");
@@ -115,25 +115,25 @@ fn the_students_own_main_wins_over_an_editors_and_a_person_is_told() {
 
 #[test]
 fn a_program_that_hangs_on_the_shortest_inputs_keeps_its_other_points() {
-    let desk = lab();
-    desk.patch("lab/assignment.toml", "cpu_seconds = 2", "cpu_seconds = 0.2");
+    let dir = lab();
+    dir.patch("lab/assignment.toml", "cpu_seconds = 2", "cpu_seconds = 0.2");
     for score in 1..=3 {
-        desk.write(format!("lab/only-{score}.in"), format!("{score}\n"));
+        dir.write(format!("lab/only-{score}.in"), format!("{score}\n"));
     }
-    submit(&desk, "ann", &[("if (count > 0)", "while (count == 1) {}\n if (count > 0)")]);
-    let results = desk.grade(&["lab", "class"]);
+    submit(&dir, "ann", &[("if (count > 0)", "while (count == 1) {}\n if (count > 0)")]);
+    let results = dir.grade(&["lab", "class"]);
     assert_eq!(check_of(student(&results, "ann"), "case/only-3")["verdict"], "timeout");
     assert_eq!(check_of(student(&results, "ann"), "case/three-scores")["verdict"], "pass");
 }
 
 #[test]
 fn a_student_who_has_left_can_be_dropped() {
-    let desk = lab();
-    submit(&desk, "ann", &[]);
-    desk.grade(&["lab", "class"]);
-    fs::rename(desk.path("class/ann"), desk.path("class/bob")).unwrap();
+    let dir = lab();
+    submit(&dir, "ann", &[]);
+    dir.grade(&["lab", "class"]);
+    fs::rename(dir.path("class/ann"), dir.path("class/bob")).unwrap();
     let size = |flags: &[&str]| {
-        desk.grade(&[&["lab", "class"], flags].concat())["submissions"].as_array().unwrap().len()
+        dir.grade(&[&["lab", "class"], flags].concat())["submissions"].as_array().unwrap().len()
     };
     assert_eq!((size(&[]), size(&["--drop-absent"])), (2, 1));
 }

@@ -1,7 +1,7 @@
 //! The shipped packs' points put programs in the order that an instructor would.
 
 use super::{CORRECT, score};
-use crate::support::{Desk, assert_holds, repository, student};
+use crate::support::{TestDir, assert_holds, repository, student};
 
 /// What the castle pack's checks are worth, without the manual item.
 const AUTOMATIC: f64 = 90.0;
@@ -17,7 +17,7 @@ const PRINTS_ONE_LINE: (&str, &str) =
 
 #[test]
 fn one_slip_keeps_most_points_and_a_stub_gets_few() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (id, patches) in [
         ("correct", &[][..]),
         ("tie", &[LAST_TIE_WINS]),
@@ -27,12 +27,12 @@ fn one_slip_keeps_most_points_and_a_stub_gets_few() {
         ("loads-only", &[STOPS_AFTER_LOADING]),
         ("stub", &[PRINTS_ONE_LINE]),
     ] {
-        desk.copy(CORRECT, &format!("class/{id}"));
+        dir.copy(CORRECT, &format!("class/{id}"));
         for (old, new) in patches {
-            desk.patch(&format!("class/{id}/castle.cpp"), old, new);
+            dir.patch(&format!("class/{id}/castle.cpp"), old, new);
         }
     }
-    let results = desk.grade(&["castle", "class", "--no-shrink"]);
+    let results = dir.grade(&["castle", "class", "--no-shrink"]);
     let share = |id| score(&results, id) / AUTOMATIC;
 
     assert_eq!(student(&results, "correct")["max_score"], 100.0);
@@ -43,15 +43,15 @@ fn one_slip_keeps_most_points_and_a_stub_gets_few() {
     let order = ["tie", "two-mistakes", "loads-only", "stub"].map(share);
     assert!(order.is_sorted_by(|better, worse| better > worse), "{order:?}");
     assert!(share("stub") <= 0.15, "the stub gets {}", share("stub"));
-    assert_holds(desk.read("out/students/tie.txt"), "capped: 68 - 12 (last-tie-wins)");
+    assert_holds(dir.read("out/students/tie.txt"), "capped: 68 - 12 (last-tie-wins)");
 }
 
 #[test]
 fn the_other_shipped_packs_total_100() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (pack, submission) in
         [("stratego", "submissions/stratego/correct"), ("program", "cases/program/solution")]
     {
-        assert_eq!(desk.check(&[pack, &repository(submission)])["max_score"], 100.0, "{pack}");
+        assert_eq!(dir.check(&[pack, &repository(submission)])["max_score"], 100.0, "{pack}");
     }
 }

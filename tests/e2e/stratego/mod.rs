@@ -5,22 +5,22 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Desk, assert_holds, check_of, failures, repository, student};
+use crate::support::{TestDir, assert_holds, check_of, failures, repository, student};
 
 const CORRECT: &str = "submissions/stratego/correct";
 const SEEDING: &str = "srand(time(NULL));";
 
-fn submit(desk: &Desk, name: &str, patches: &[(&str, &str)]) {
-    desk.copy(CORRECT, &format!("class/{name}"));
+fn submit(dir: &TestDir, name: &str, patches: &[(&str, &str)]) {
+    dir.copy(CORRECT, &format!("class/{name}"));
     for (old, new) in patches {
-        desk.patch(&format!("class/{name}/homework5.cpp"), old, new);
+        dir.patch(&format!("class/{name}/homework5.cpp"), old, new);
     }
 }
 
-fn compile(desk: &Desk, source: &str, program: &str, flags: &[&str]) -> bool {
-    std::fs::create_dir_all(desk.path("class")).unwrap();
+fn compile(dir: &TestDir, source: &str, program: &str, flags: &[&str]) -> bool {
+    std::fs::create_dir_all(dir.path("class")).unwrap();
     let mut compiler = Command::new("c++");
-    compiler.arg(source).args(flags).arg("-o").arg(desk.path(program)).status().unwrap().success()
+    compiler.arg(source).args(flags).arg("-o").arg(dir.path(program)).status().unwrap().success()
 }
 
 /// The judge's checks that did not pass, each with its verdict.
@@ -36,8 +36,8 @@ fn unpassed(student: &Value) -> Vec<String> {
 
 #[test]
 fn play_repeats_a_seed_and_otherwise_varies() {
-    let desk = Desk::new();
-    let play = |flags: &[&str]| desk.run(&[&["play", "stratego"], flags].concat()).expect(0).stdout;
+    let dir = TestDir::new();
+    let play = |flags: &[&str]| dir.run(&[&["play", "stratego"], flags].concat()).expect(0).stdout;
     assert_eq!(play(&["--seed", "7"]), play(&["--seed", "7"]));
     assert_ne!(play(&[]), play(&[]));
     assert_holds(play(&["--seed", "7"]), "A | \x1b[1;34mF\x1b[0m ");
@@ -48,7 +48,7 @@ fn play_repeats_a_seed_and_otherwise_varies() {
 
 #[test]
 fn the_sample_class_gets_its_declared_verdicts() {
-    let results = Desk::new().grade(&["stratego", &repository("submissions/stratego")]);
+    let results = TestDir::new().grade(&["stratego", &repository("submissions/stratego")]);
     let declared: [(&str, &[&str], &str); 5] = [
         ("correct", &[], ""),
         ("correct-reworded", &[], ""),
@@ -71,19 +71,19 @@ fn the_sample_class_gets_its_declared_verdicts() {
 /// The sandbox lets a script read nothing but itself, so this one carries the reference's screens.
 #[test]
 fn the_reference_passes_as_a_students_program() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let mut script = String::from("#!/bin/sh\ncase $(($(date +%s) % 100)) in\n");
     for seed in 0..100 {
-        let screen = desk.run(&["play", "stratego", "--seed", &seed.to_string()]).expect(0).stdout;
+        let screen = dir.run(&["play", "stratego", "--seed", &seed.to_string()]).expect(0).stdout;
         writeln!(script, "{seed}) printf %s '{screen}';;").unwrap();
     }
-    desk.write("reference", script + "esac\n");
-    assert_eq!(unpassed(&desk.check(&["stratego", "reference"])), [""; 0]);
+    dir.write("reference", script + "esac\n");
+    assert_eq!(unpassed(&dir.check(&["stratego", "reference"])), [""; 0]);
 }
 
 #[test]
 fn every_honest_way_to_seed_or_wait_passes() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let headers = "#include <ctime>\n#include <chrono>\n#include <sys/time.h>\n#include <unistd.h>";
     for (name, seeding) in [
         ("pid", "srand(getpid()); system(\"clear\");"),
@@ -97,17 +97,17 @@ fn every_honest_way_to_seed_or_wait_passes() {
             "srand(clock()); time_t t = time(0); while (time(0) < t + 9); while (clock() < 20 * CLOCKS_PER_SEC);",
         ),
     ] {
-        submit(&desk, name, &[("#include <ctime>", headers), (SEEDING, seeding)]);
+        submit(&dir, name, &[("#include <ctime>", headers), (SEEDING, seeding)]);
     }
     let device =
         [("#include <ctime>", "#include <random>"), (SEEDING, "srand(random_device()());")];
-    submit(&desk, "device", &device);
-    submit(&desk, "reseeds", &[("row = topRow +", "srand(time(NULL)); row = topRow +")]);
-    submit(&desk, "own-names", &[("enum Color", "int gettimeofday;\nenum Color")]);
+    submit(&dir, "device", &device);
+    submit(&dir, "reseeds", &[("row = topRow +", "srand(time(NULL)); row = topRow +")]);
+    submit(&dir, "own-names", &[("enum Color", "int gettimeofday;\nenum Color")]);
     let reworded = repository("submissions/stratego/correct-reworded/homework5.cpp");
-    assert!(compile(&desk, &reworded, "class/ready", &[]));
+    assert!(compile(&dir, &reworded, "class/ready", &[]));
 
-    let results = desk.grade(&["stratego", "class"]);
+    let results = dir.grade(&["stratego", "class"]);
     assert_eq!(results["submissions"].as_array().unwrap().len(), 8);
     for student in results["submissions"].as_array().unwrap() {
         assert_eq!(unpassed(student), [""; 0], "{}", student["id"]);
@@ -116,21 +116,21 @@ fn every_honest_way_to_seed_or_wait_passes() {
 
 #[test]
 fn a_program_that_misbehaves_keeps_what_it_earned() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let side = "    int topRow = (side";
     submit(
-        &desk,
+        &dir,
         "seeds-twice",
         &[
             (side, &format!("{SEEDING} {side}")),
             ("row = topRow + rand() % 2;", "row = topRow + (rand() + (topRow > 0)) % 2;"),
         ],
     );
-    submit(&desk, "floods", &[("return 0;", "for (;;) cout << string(999, '?') << '\\n';")]);
-    submit(&desk, "spins", &[("return 0;", "while (cin.get() != '\\n');")]);
-    submit(&desk, "aborts-at-times", &[(side, &format!("if (rand() % 50 == 0) abort(); {side}"))]);
-    desk.write("class/stub/homework5.cpp", "int main() {}");
-    let results = desk.grade(&["stratego", "class"]);
+    submit(&dir, "floods", &[("return 0;", "for (;;) cout << string(999, '?') << '\\n';")]);
+    submit(&dir, "spins", &[("return 0;", "while (cin.get() != '\\n');")]);
+    submit(&dir, "aborts-at-times", &[(side, &format!("if (rand() % 50 == 0) abort(); {side}"))]);
+    dir.write("class/stub/homework5.cpp", "int main() {}");
+    let results = dir.grade(&["stratego", "class"]);
     for (id, expected) in [
         ("seeds-twice", &["random/independent wrong"][..]),
         ("floods", &["setup/rows output_limit"]),
@@ -144,10 +144,10 @@ fn a_program_that_misbehaves_keeps_what_it_earned() {
 
 #[test]
 fn what_needs_the_clock_is_pending_for_a_static_executable() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let source = repository(&format!("{CORRECT}/homework5.cpp"));
-    assert!(compile(&desk, &source, "static", &["-static"]), "this test needs static libraries");
-    let student = desk.check(&["stratego", "static"]);
+    assert!(compile(&dir, &source, "static", &["-static"]), "this test needs static libraries");
+    let student = dir.check(&["stratego", "static"]);
     assert_eq!(failures(&student), [""; 0]);
     assert_eq!(unpassed(&student).len(), 6);
     assert_holds(&check_of(&student, "random/varies")["message"], "statically linked");
@@ -155,13 +155,13 @@ fn what_needs_the_clock_is_pending_for_a_static_executable() {
 
 #[test]
 fn a_pack_chooses_its_terms_and_has_no_cases() {
-    let desk = Desk::new();
-    desk.copy("cases/stratego", "pack");
+    let dir = TestDir::new();
+    dir.copy("cases/stratego", "pack");
     let check =
-        |flags: &[&str]| desk.run(&[&["check", "pack", &repository(CORRECT)], flags].concat());
+        |flags: &[&str]| dir.run(&[&["check", "pack", &repository(CORRECT)], flags].concat());
     assert_holds(check(&["--cases", "pack"]).expect(2).stderr, "Leave out --cases");
-    desk.patch("pack/assignment.toml", "\"random\",", "\"random\", \"Scout\",");
+    dir.patch("pack/assignment.toml", "\"random\",", "\"random\", \"Scout\",");
     assert_holds(check(&[]).expect(1).stdout, "never mentions \"Scout\"");
-    desk.patch("pack/assignment.toml", "\"Scout\"", "\"Scout|\"");
+    dir.patch("pack/assignment.toml", "\"Scout\"", "\"Scout|\"");
     assert_holds(check(&[]).expect(2).stderr, "empty spelling");
 }

@@ -1,13 +1,14 @@
 //! An autograder for first-year C++. `docs/architecture.md` maps the modules.
 
 mod cache;
+mod check;
 mod cli;
 mod compile;
+mod engine;
 mod evidence;
 mod export;
 mod files;
 mod intake;
-mod judge;
 mod kinds;
 mod pack;
 mod pipeline;

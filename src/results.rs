@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::check::{CheckId, CheckSpec, Group};
 use crate::evidence::Evidence;
 
 pub const FORMAT: u32 = 1;
@@ -87,9 +88,9 @@ pub struct Graded {
 pub struct Basis {
     pub real_attempt: bool,
     /// By check id, where a failed check was partly right.
-    pub right_shares: BTreeMap<String, f64>,
+    pub right_shares: BTreeMap<CheckId, f64>,
     /// By check id, the grader's own verdict and message where scoring changed them.
-    pub judged: BTreeMap<String, (Verdict, String)>,
+    pub judged: BTreeMap<CheckId, (Verdict, String)>,
     /// What the LMS said of when the attempt came.
     pub lms_time: Option<String>,
     pub lms_late: Option<bool>,
@@ -115,7 +116,7 @@ pub struct Term {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
-    pub id: String,
+    pub id: CheckId,
     pub verdict: Verdict,
     pub points: f64,
     pub max_points: f64,
@@ -167,9 +168,4 @@ impl Verdict {
             Self::GraderError => "grader error",
         }
     }
-}
-
-/// The part of a check's id before the slash: `case` for `case/sample`, `build` for `build`.
-pub fn group_of(check_id: &str) -> &str {
-    check_id.split('/').next().unwrap_or(check_id)
 }

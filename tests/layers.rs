@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 /// A module may use those before it.
-const ORDER: [&str; 18] = [
-    "text", "files", "sheet", "evidence", "results", "pack", "intake", "sandbox", "cache",
-    "compile", "judge", "kinds", "rules", "score", "report", "pipeline", "export", "cli",
+const ORDER: &[&str] = &[
+    "text", "files", "sheet", "evidence", "check", "results", "pack", "intake", "sandbox", "cache",
+    "compile", "engine", "kinds", "rules", "score", "report", "pipeline", "export", "cli",
 ];
 
 #[test]

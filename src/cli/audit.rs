@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::options::{MachineArgs, PackArgs};
 use crate::cli::{self, Status};
-use crate::judge::Judge;
+use crate::engine::Judge;
 use crate::kinds::castle::explore::audit::{self, Audit, Hole};
 use crate::kinds::castle::explore::saving;
 use crate::kinds::castle::explore::situations::Situation;

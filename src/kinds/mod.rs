@@ -7,8 +7,8 @@ pub mod stratego;
 use anyhow::Result;
 
 use crate::compile::Recipe;
-use crate::judge::Judge;
-use crate::judge::solution::Solution;
+use crate::engine::Judge;
+use crate::engine::solution::Solution;
 use crate::pack::Pack;
 use crate::text;
 

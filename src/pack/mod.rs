@@ -21,6 +21,7 @@ use manifest::Manifest;
 pub use settings::{Compare, Limits, Settings};
 
 use crate::files::{self, Files};
+use crate::results::CheckId;
 use crate::text;
 
 pub const MANIFEST: &str = "assignment.toml";
@@ -52,8 +53,8 @@ pub struct CaseFile<'a> {
 }
 
 impl CaseFile<'_> {
-    pub fn check_id(&self) -> String {
-        format!("case/{}", self.stem)
+    pub fn check_id(&self) -> CheckId {
+        CheckId::case(self.stem)
     }
 }
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::judge::CheckName;
+use crate::results::CheckSpec;
 use crate::score::Rubric;
 
 const CLEAN: &str = "kind = \"castle\"\nsanitize = true\n[limits]\ncpu_seconds = 1.5\n";
@@ -76,7 +76,7 @@ proptest! {
             toml.splice(start..toml.len().min(start + length), bytes);
         }
         let checks = ["case/a", "output/a", "setup/a", "random/a"]
-            .map(|id| CheckName { id: id.to_owned(), hidden: false });
+            .map(CheckSpec::new);
         match read(&toml).and_then(|pack| Rubric::of(&pack, &checks, &[])) {
             Ok(rubric) => prop_assert!(rubric.max_score().is_finite()),
             Err(error) => {

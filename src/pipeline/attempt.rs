@@ -4,13 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, anyhow};
 
-use super::{BUILD, Grader};
+use super::Grader;
 use crate::compile::{Failure, Program, Report};
+use crate::engine::{Finding, Judgement, safety};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::intake::{Submission, Upload};
-use crate::judge::{Finding, Judgement, safety};
-use crate::results::Verdict;
+use crate::results::{CheckId, Verdict};
 use crate::score::Assessment;
 use crate::text;
 
@@ -101,7 +101,8 @@ impl Grader {
 
     /// Adds evidence to the first public failure. It cannot change a verdict, even by failing.
     fn explain(&self, mut judgement: Judgement, program: &Program) -> Judgement {
-        let is_public = |id: &str| self.checks.iter().any(|check| check.id == id && !check.hidden);
+        let is_public =
+            |id: &CheckId| self.checks.iter().any(|check| check.id == *id && !check.hidden);
         let ran_and_failed = |verdict: Verdict| verdict.is_failure() && verdict != Verdict::Skipped;
         if let Some(first) = judgement
             .findings
@@ -124,7 +125,7 @@ impl Grader {
             .checks()
             .into_iter()
             .map(|check| check.id)
-            .chain(self.grades_bounds().then(|| safety::CHECK.to_owned()));
+            .chain(self.grades_bounds().then(|| safety::CHECK.into()));
         let findings = ids.map(|id| {
             Finding::new(id, Verdict::Skipped, "Not run, because there is no program to run.")
         });
@@ -133,8 +134,10 @@ impl Grader {
 }
 
 fn build_finding(failure: Option<Failure>) -> Finding {
-    let Some(Failure { verdict, message, details }) = failure else { return Finding::pass(BUILD) };
+    let Some(Failure { verdict, message, details }) = failure else {
+        return Finding::pass(CheckId::build());
+    };
     let title = "The compiler's first messages".to_owned();
-    Finding::new(BUILD, verdict, message)
+    Finding::new(CheckId::build(), verdict, message)
         .with_evidence((!details.is_empty()).then_some(Evidence::Text { title, text: details }))
 }

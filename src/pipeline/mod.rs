@@ -8,22 +8,20 @@ use rayon::prelude::*;
 
 pub use workshop::{Confine, Options, Workshop};
 
+use crate::engine::{Judge, safety};
 use crate::files;
 use crate::intake::Submission;
-use crate::judge::{CheckName, Judge, safety};
 use crate::pack::Pack;
-use crate::results::{self, Provenance, Results};
+use crate::results::{self, CheckId, CheckSpec, Provenance, Results};
 use crate::rules::Rules;
 use crate::score::{Marks, Rubric};
-
-const BUILD: &str = "build";
 
 pub struct Grader {
     pub rubric: Rubric,
     workshop: Workshop,
     judge: Box<dyn Judge>,
     rules: Rules,
-    checks: Vec<CheckName>,
+    checks: Vec<CheckSpec>,
     sanitize: bool,
     options: Options,
     /// The results of a class of nobody.
@@ -51,13 +49,12 @@ impl Grader {
         }
         let sanitize = matches!(sanitizers, Some(Ok(())));
 
-        let public = |id: String| CheckName { id, hidden: false };
-        let mut checks = vec![public(BUILD.to_owned())];
+        let mut checks = vec![CheckSpec::new(CheckId::build())];
         checks.extend(judge.checks());
         if sanitize || wanted && options.fixed_maximum {
-            checks.push(public(safety::CHECK.to_owned()));
+            checks.push(safety::spec());
         }
-        checks.extend(rules.check_ids().into_iter().map(public));
+        checks.extend(rules.checks());
         let blank = Results {
             format: results::FORMAT,
             assignment: pack.name.clone(),

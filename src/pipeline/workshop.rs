@@ -7,10 +7,10 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use crate::cache::Cache;
 use crate::compile::{Builder, Failure, Program};
+use crate::engine::solution::Solution;
+use crate::engine::{Judge, safety};
 use crate::files::Files;
 use crate::intake;
-use crate::judge::solution::Solution;
-use crate::judge::{Judge, safety};
 use crate::kinds::{self, Kind};
 use crate::pack::Pack;
 use crate::results::Isolation;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::wording::grouped;
-use crate::results::{Graded, Results, Verdict, group_of};
+use crate::results::{Graded, Results, Verdict};
 use crate::sheet::{Row, Sheet, inert};
 use crate::{files, text};
 
@@ -24,7 +24,7 @@ const HEADINGS: [&str; 9] = [
 pub fn write(path: &Path, results: &Results) -> Result<()> {
     let checks = results.submissions.iter().flat_map(|graded| &graded.checks);
     let groups: Vec<_> =
-        grouped(checks, |check| group_of(&check.id)).into_iter().map(|group| group.0).collect();
+        grouped(checks, |check| check.id.group_name()).into_iter().map(|group| group.0).collect();
     let mut header = Row::new(HEADINGS);
     header.cells.extend(groups.iter().map(|group| cell(&format!("{group}_points"))));
     let mut sheet = Sheet::new(path, header);
@@ -52,7 +52,7 @@ fn row(graded: &Graded, groups: &[&str]) -> Row {
 
 /// `None` where the grader failed or nothing is decided yet, since neither is a zero.
 fn earned(graded: &Graded, group: &str) -> Option<f64> {
-    let checks = || graded.checks.iter().filter(|check| group_of(&check.id) == group);
+    let checks = || graded.checks.iter().filter(|check| check.id.group_name() == group);
     let known = checks().all(|check| check.verdict != Verdict::GraderError)
         && checks().any(|check| check.verdict != Verdict::Pending);
     known.then(|| checks().map(|check| check.points).sum())

@@ -3,7 +3,7 @@
 
 use super::wording::{self, CASES, grouped, is_automatic};
 use crate::evidence::Evidence;
-use crate::results::{Check, Graded, Verdict, group_of};
+use crate::results::{Check, CheckId, Graded, Group, Verdict};
 use crate::text;
 
 const NAMES_IN_A_LINE: usize = 4;
@@ -29,7 +29,7 @@ impl Outline {
         let mut aliases = Vec::new();
         for (check, number) in hidden.zip(1..) {
             let alias = format!("hidden case {number}");
-            let id = format!("{}/{alias}", group_of(&check.id));
+            let id = CheckId::case(&alias);
             aliases.push((std::mem::replace(&mut check.id, id), alias));
         }
         // The arithmetic names a check that a person overrode, and a person may name one too.
@@ -38,7 +38,7 @@ impl Outline {
         let remarks = graded.notes.iter_mut().chain(&mut graded.hints).chain(&mut graded.comment);
         for prose in terms.chain(messages).chain(remarks) {
             for (id, alias) in &aliases {
-                rename(prose, id, alias);
+                rename(prose, id.as_str(), alias);
             }
         }
         graded.checks.iter_mut().for_each(say_once);
@@ -101,7 +101,7 @@ impl Outline {
     pub fn other_failures(&self) -> Vec<Item<'_>> {
         let first = self.first_failure();
         let others = self.failures().filter(|check| first.is_none_or(|first| first.id != check.id));
-        let is_case = |check: &Check| group_of(&check.id) == CASES;
+        let is_case = |check: &Check| check.id.group() == Group::Case;
         let groups = grouped(others, |&check| {
             let says_its_own = check.verdict == Verdict::Skipped || !is_case(check);
             (check.verdict, check.hidden, says_its_own.then_some(&check.message))
@@ -156,7 +156,7 @@ impl<'a> Item<'a> {
 
 /// What a check of an `Outline` is called.
 pub fn name(check: &Check) -> &str {
-    check.id.split_once('/').filter(|_| check.hidden).map_or(&check.id, |(_, alias)| alias)
+    if check.hidden { check.id.name() } else { check.id.as_str() }
 }
 
 /// A crash reads the same on the smallest input as on the case itself.

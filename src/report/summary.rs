@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::wording::{self, GroupCount, grouped, is_automatic};
-use crate::results::{Check, Graded, Results, Verdict};
+use crate::results::{Check, Graded, Group, Results, Verdict};
 
 pub struct Spread {
     pub mean: f64,
@@ -75,7 +75,7 @@ pub fn rates(results: &Results) -> Vec<Rate<'_>> {
     let mut by_id = BTreeMap::new();
     let checks = results.submissions.iter().flat_map(|graded| &graded.checks);
     for Check { id, verdict, hidden, .. } in checks.filter(|c| is_automatic(c)) {
-        let fresh = Rate { id, hidden: *hidden, passed: 0, failed: 0, decided: 0 };
+        let fresh = Rate { id: id.as_str(), hidden: *hidden, passed: 0, failed: 0, decided: 0 };
         let rate = by_id.entry(id).or_insert(fresh);
         rate.passed += usize::from(*verdict == Verdict::Pass);
         rate.failed += usize::from(verdict.is_failure() && *verdict != Verdict::Skipped);
@@ -108,7 +108,7 @@ pub fn remarks(graded: &Graded) -> String {
     for (verdict, checks) in grouped(troubled, |check| check.verdict) {
         match verdict {
             Verdict::GraderError => remarks.push(verdict.in_words().to_owned()),
-            _ if checks[0].id == "build" => remarks.push("does not build".to_owned()),
+            _ if checks[0].id.group() == Group::Build => remarks.push("does not build".to_owned()),
             Verdict::Wrong => {}
             _ => remarks.push(format!("{} ({})", verdict.in_words(), checks.len())),
         }

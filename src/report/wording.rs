@@ -1,13 +1,13 @@
 //! Names and phrases that several reports share.
 
-use crate::results::{Check, Graded, Results, Verdict, group_of};
+use crate::results::{Check, Graded, Group, Results, Verdict};
 use crate::text;
 
 pub const CASES: &str = "case";
 
 /// Whether the grader decides this check from the submission. People decide the others.
 pub fn is_automatic(check: &Check) -> bool {
-    !matches!(group_of(&check.id), "manual" | "late")
+    !matches!(check.id.group(), Group::Manual | Group::Late)
 }
 
 pub fn title(results: &Results) -> &str {
@@ -51,7 +51,7 @@ impl GroupCount<'_> {
 /// The groups that the grader decides by itself, in the order of their first checks.
 pub fn automatic_groups(checks: &[Check]) -> Vec<GroupCount<'_>> {
     let automatic = checks.iter().filter(|check| is_automatic(check));
-    let groups = grouped(automatic, |check| group_of(&check.id)).into_iter();
+    let groups = grouped(automatic, |check| check.id.group_name()).into_iter();
     groups
         .map(|(group, checks)| GroupCount {
             group,

@@ -22,6 +22,10 @@ pub struct NoContainers {
 }
 
 impl Rule for NoContainers {
+    fn only_forbids(&self) -> bool {
+        true
+    }
+
     fn check(&self, program: &Program, _: &Files) -> Outcome {
         let is_forbidden = |name: &str| !self.allow.iter().any(|allowed| allowed == name);
         let uses = program.uses_of(Feature::Container).filter(|(name, _)| is_forbidden(name));
@@ -50,6 +54,10 @@ impl Default for NoGlobals {
 }
 
 impl Rule for NoGlobals {
+    fn only_forbids(&self) -> bool {
+        true
+    }
+
     fn check(&self, program: &Program, _: &Files) -> Outcome {
         // What has a body somewhere is a prototype, whatever the parser took it for.
         let functions: BTreeSet<_> = program.definitions().map(|function| &function.name).collect();
@@ -76,6 +84,10 @@ impl Rule for NoGlobals {
 pub struct NoClasses {}
 
 impl Rule for NoClasses {
+    fn only_forbids(&self) -> bool {
+        true
+    }
+
     fn check(&self, program: &Program, _: &Files) -> Outcome {
         Outcome::forbid(
             spots(program, Feature::Class, |keyword| format!("this defines a {keyword}")),
@@ -93,6 +105,10 @@ pub struct NoPointers {
 }
 
 impl Rule for NoPointers {
+    fn only_forbids(&self) -> bool {
+        true
+    }
+
     fn check(&self, program: &Program, _: &Files) -> Outcome {
         let is_breach = |of: &Type| of.has_pointer() && !(self.allow_c_strings && of.is_c_string());
         let mut breaches = Vec::new();
@@ -119,6 +135,10 @@ impl Rule for NoPointers {
 pub struct NoExit {}
 
 impl Rule for NoExit {
+    fn only_forbids(&self) -> bool {
+        true
+    }
+
     fn check(&self, program: &Program, _: &Files) -> Outcome {
         const EXITS: [&str; 4] = ["exit", "_exit", "_Exit", "quick_exit"];
         let own: Vec<_> = program.definitions().filter(|f| EXITS.contains(&&*f.name)).collect();
@@ -143,6 +163,10 @@ impl Rule for NoExit {
 pub struct NoGoto {}
 
 impl Rule for NoGoto {
+    fn only_forbids(&self) -> bool {
+        true
+    }
+
     fn check(&self, program: &Program, _: &Files) -> Outcome {
         Outcome::forbid(
             spots(program, Feature::Goto, |_| "this is a goto".to_owned()),

@@ -14,10 +14,10 @@ mod tests;
 
 use anyhow::Result;
 
+use crate::engine::Finding;
 use crate::files::{self, Files};
-use crate::judge::Finding;
 use crate::pack::Pack;
-use crate::results::Verdict;
+use crate::results::{CheckId, CheckSpec, Verdict};
 use crate::text;
 use outcome::Outcome;
 use syntax::{Program, Source, TooLarge};
@@ -34,6 +34,11 @@ trait Rule: Send + Sync {
     /// A header that this rule must see even when no source includes it.
     fn header(&self) -> Option<&str> {
         None
+    }
+
+    /// Whether a program that does nothing keeps the rule.
+    fn only_forbids(&self) -> bool {
+        false
     }
 
     /// Whether the rule can hold for a submission without code.
@@ -57,8 +62,12 @@ impl Rules {
     }
 
     /// Such as `rule/no-globals`, in the order of `check`'s findings.
-    pub fn check_ids(&self) -> Vec<String> {
-        self.listed.iter().map(|(name, _)| check_id(name)).collect()
+    pub fn checks(&self) -> Vec<CheckSpec> {
+        let spec = |(name, rule): &(&str, Box<dyn Rule>)| CheckSpec {
+            needs_real_attempt: rule.only_forbids(),
+            ..CheckSpec::new(CheckId::rule(name))
+        };
+        self.listed.iter().map(spec).collect()
     }
 
     /// `files` is all that was handed in. `program` names the sources among them that make up the
@@ -83,9 +92,9 @@ impl Rules {
             let holds = !rule.needs_code()
                 && rule.check(&Program::default(), files).verdict == Verdict::Pass;
             if holds {
-                Finding::pass(check_id(name))
+                Finding::pass(CheckId::rule(name))
             } else {
-                Finding::new(check_id(name), verdict, message)
+                Finding::new(CheckId::rule(name), verdict, message)
             }
         };
         self.listed.iter().map(without_code).collect()
@@ -133,16 +142,12 @@ impl Rules {
                 let message = format!(
                     "{} That slip is counted once, under {}.",
                     outcome.message,
-                    check_id(other)
+                    CheckId::rule(other)
                 );
-                Finding::new(check_id(name), Verdict::Pass, message)
+                Finding::new(CheckId::rule(name), Verdict::Pass, message)
             }
-            None => outcome.to_finding(check_id(name), program),
+            None => outcome.to_finding(CheckId::rule(name), program),
         };
         outcomes.iter().map(finding).collect()
     }
-}
-
-fn check_id(rule: &str) -> String {
-    format!("rule/{rule}")
 }

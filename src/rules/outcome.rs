@@ -1,9 +1,9 @@
 //! What one rule found, and how that is shown.
 
 use super::syntax::{Place, Program};
+use crate::engine::Finding;
 use crate::evidence::Evidence;
-use crate::judge::Finding;
-use crate::results::Verdict;
+use crate::results::{CheckId, Verdict};
 use crate::text;
 
 const MOST_LINES_SHOWN: usize = 5;
@@ -64,7 +64,7 @@ impl Outcome {
         Self { same_slip_as: rule.filter(|_| self.verdict == Verdict::Wrong), ..self }
     }
 
-    pub fn to_finding(&self, id: String, program: &Program) -> Finding {
+    pub fn to_finding(&self, id: CheckId, program: &Program) -> Finding {
         let file = |place| text::clip(&text::printable(program.path(place)), 200);
         let mut message = text::clip(&text::printable(&self.message), 600);
         if let Some(((first, _), others)) = self.spots.split_first() {

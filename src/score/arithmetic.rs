@@ -3,7 +3,7 @@
 use super::credit::Credit;
 use super::rubric::ManualItem;
 use super::{SLACK, rounded};
-use crate::results::{Check, Term, Verdict, group_of};
+use crate::results::{Check, Term, Verdict};
 use crate::text;
 
 pub(super) const LATE_PENALTY: &str = "Late penalty";
@@ -13,13 +13,13 @@ pub(super) const OVERRIDE: &str = "Score set by the instructor";
 pub(super) fn group_terms(credit: &Credit, marked: &[Check]) -> Vec<Term> {
     let mut groups = Vec::new();
     for check in marked.iter().filter(|check| check.max_points > 0.0) {
-        if !groups.contains(&group_of(&check.id)) {
-            groups.push(group_of(&check.id));
+        if !groups.contains(&check.id.group_name()) {
+            groups.push(check.id.group_name());
         }
     }
     let term = |group: &str| {
         let (judged, marked): (Vec<_>, Vec<_>) =
-            credit.checks.iter().zip(marked).filter(|(c, _)| group_of(&c.id) == group).unzip();
+            credit.checks.iter().zip(marked).filter(|(c, _)| c.id.group_name() == group).unzip();
         let mut working = match &credit.cap {
             Some(prices) if group == "case" => capped_working(&judged, prices),
             _ => plain_working(&judged),

@@ -4,8 +4,8 @@ use super::grade::grade;
 use super::late::{Arrival, Counts, Lateness};
 use super::marks::Row;
 use super::{Assessment, Marks, Rubric};
+use crate::engine::Judgement;
 use crate::intake::{HandedIn, Submission};
-use crate::judge::Judgement;
 use crate::results::Graded;
 
 impl Rubric {

@@ -2,8 +2,8 @@
 
 use super::rubric::Item;
 use super::{Rubric, SLACK};
-use crate::judge::{Finding, Judgement, safety};
-use crate::results::{Check, Verdict, group_of};
+use crate::engine::{Finding, Judgement};
+use crate::results::{Check, Verdict};
 
 pub(super) struct Credit {
     /// One for each of the rubric's checks.
@@ -16,14 +16,14 @@ const NEEDS_REAL_ATTEMPT: &str = "No fault found, but this earns points only onc
 
 pub(super) fn credit(rubric: &Rubric, judgement: &Judgement) -> Credit {
     let check = |item: &Item| {
-        let found = judgement.findings.iter().find(|finding| finding.id == item.id);
+        let found = judgement.findings.iter().find(|finding| finding.id == item.spec.id);
         let finding = found.cloned().unwrap_or_else(|| {
             let message = "The grader gave no verdict. That is its fault, not yours.";
-            Finding::new(&item.id, Verdict::GraderError, message)
+            Finding::new(&item.spec.id, Verdict::GraderError, message)
         });
         let mut message = finding.message;
         let share = match finding.verdict {
-            Verdict::Pass if !judgement.real_attempt && is_passed_by_doing_nothing(&item.id) => {
+            Verdict::Pass if !judgement.real_attempt && item.spec.needs_real_attempt => {
                 message = NEEDS_REAL_ATTEMPT.to_owned();
                 0.0
             }
@@ -43,7 +43,7 @@ pub(super) fn credit(rubric: &Rubric, judgement: &Judgement) -> Credit {
             points: share * item.points,
             max_points: item.points,
             message,
-            hidden: item.hidden,
+            hidden: item.spec.hidden,
             evidence: finding.evidence,
         }
     };
@@ -54,10 +54,6 @@ pub(super) fn credit(rubric: &Rubric, judgement: &Judgement) -> Credit {
 
 /// A failed check always costs something, however little of it was wrong.
 const MOST_RIGHT_SHARE: f64 = 0.99;
-
-fn is_passed_by_doing_nothing(check_id: &str) -> bool {
-    check_id.starts_with("rule/no-") || check_id == safety::CHECK
-}
 
 /// Where known mistakes explain every failed case, scales those cases' losses down to the prices.
 fn cap_the_loss(
@@ -72,7 +68,9 @@ fn cap_the_loss(
         .collect::<Option<Vec<_>>>()?;
     let failed: Vec<_> = checks
         .iter_mut()
-        .filter(|check| group_of(&check.id) == "case" && check.verdict != Verdict::Pass)
+        .zip(&rubric.checks)
+        .filter(|(check, item)| item.spec.behavioural && check.verdict != Verdict::Pass)
+        .map(|(check, _)| check)
         .collect();
     let cap: f64 = prices.iter().map(|(_, price)| price).sum();
     let loss: f64 = failed.iter().map(|check| check.max_points - check.points).sum();

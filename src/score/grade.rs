@@ -8,7 +8,7 @@ use super::late::{Arrival, Lateness};
 use super::marks::Row;
 use super::rubric::ManualItem;
 use super::{Assessment, Rubric, SLACK, rounded};
-use crate::results::{Basis, Check, Graded, Term, Verdict};
+use crate::results::{Basis, Check, Graded, Group, Term, Verdict};
 use crate::text;
 
 const LATE_TIME: &str = "late/time";
@@ -91,7 +91,7 @@ fn adjustment(label: &str, points: f64, working: &str) -> Term {
 
 fn pending(id: &str, max_points: f64, message: &str) -> Check {
     Check {
-        id: id.to_owned(),
+        id: id.into(),
         verdict: Verdict::Pending,
         points: 0.0,
         max_points,
@@ -107,7 +107,7 @@ fn unmarked(item: &ManualItem) -> Check {
 
 /// The check with the points that a person gave it, if any did.
 fn marked(check: Check, row: &Row) -> Check {
-    let Some(&points) = row.points.get(&check.id) else {
+    let Some(&points) = row.points.get(check.id.as_str()) else {
         return check;
     };
     let verdict = match check.verdict {
@@ -126,7 +126,7 @@ fn marked(check: Check, row: &Row) -> Check {
 fn attention_for(checks: &[Check]) -> Vec<String> {
     let gist = |check: &Check| text::clip(check.message.lines().next().unwrap_or(""), 200);
     let mut attention = Vec::new();
-    let unbuilt = |check: &&Check| check.id == "build" && check.verdict.is_failure();
+    let unbuilt = |check: &&Check| check.id.group() == Group::Build && check.verdict.is_failure();
     attention.extend(checks.iter().find(unbuilt).map(gist));
     for (verdict, what) in
         [(Verdict::GraderError, "The grader failed on"), (Verdict::Pending, "A person must decide")]

@@ -18,7 +18,7 @@ mod times;
 pub use marks::Marks;
 pub use rubric::Rubric;
 
-use crate::judge::Judgement;
+use crate::engine::Judgement;
 
 /// What the grader found in one attempt.
 pub struct Assessment {

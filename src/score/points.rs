@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use crate::judge::{CheckName, safety};
+use crate::engine::safety;
 use crate::pack::Pack;
-use crate::results::group_of;
+use crate::results::CheckSpec;
 use crate::text;
 
 pub(super) const MOST_POINTS: f64 = 1e6;
@@ -24,8 +24,8 @@ pub(super) struct Allotment {
 }
 
 impl Allotment {
-    pub fn of(pack: &Pack, checks: &[CheckName]) -> Result<Self> {
-        let ids: Vec<_> = checks.iter().map(|check| check.id.to_lowercase()).collect();
+    pub fn of(pack: &Pack, checks: &[CheckSpec]) -> Result<Self> {
+        let ids: Vec<_> = checks.iter().map(|check| check.id.as_str().to_lowercase()).collect();
         let Some(given) = pack.section::<Option<Table>>("points")? else {
             let share = DEFAULT_TOTAL / ids.iter().filter(|id| *id != "build").count() as f64;
             let points = ids.iter().map(|id| if id == "build" { 0.0 } else { share }).collect();
@@ -56,6 +56,11 @@ impl Allotment {
         }
         Ok(Self { points: keys.iter().map(|key| share(key)).collect(), remarks })
     }
+}
+
+/// The group that a key of `[points]` is about.
+fn group_of(key: &str) -> &str {
+    key.split_once('/').map_or(key, |(group, _)| group)
 }
 
 /// The key that gives a check its points: its id, else the longest pattern, else its group.

@@ -7,8 +7,8 @@ use super::grade::{BY_HAND, grade};
 use super::late::{self, Arrival, Counts};
 use super::marks::Row;
 use super::{Assessment, Marks, Rubric, SLACK};
-use crate::judge::{Diagnosed, Finding, Judgement};
-use crate::results::{Check, Graded, Results, Verdict, group_of};
+use crate::engine::{Diagnosed, Finding, Judgement};
+use crate::results::{Check, CheckId, Graded, Group, Results, Verdict};
 use crate::text;
 
 /// Adds to `results` the students whom only `previous` has, scored by today's rubric and marks.
@@ -74,7 +74,7 @@ fn is_late_replacement(old: &Graded, new: &Graded, rubric: &Rubric) -> bool {
 fn carry_over(old: &Graded, rubric: &Rubric, row: &Row) -> Graded {
     let diagnosis = old.mistakes.iter().zip(&old.hints);
     let judgement = Judgement {
-        findings: rubric.checks.iter().map(|item| stored_finding(old, &item.id)).collect(),
+        findings: rubric.checks.iter().map(|item| stored_finding(old, &item.spec.id)).collect(),
         diagnosis: diagnosis
             .map(|(id, hint)| Diagnosed { id: id.clone(), hint: hint.clone() })
             .collect(),
@@ -119,8 +119,8 @@ fn shelve_unused_checks(old: &Graded, new: &mut Graded) {
 }
 
 /// What the grader itself found, before any marks. A check that is new to the pack is pending.
-fn stored_finding(old: &Graded, id: &str) -> Finding {
-    let shelved = || old.basis.shelved.iter().find(|check| check.id == id);
+fn stored_finding(old: &Graded, id: &CheckId) -> Finding {
+    let shelved = || old.basis.shelved.iter().find(|check| check.id == *id);
     let Some(check) = find(old, id).or_else(shelved) else {
         let why = "Not run: this check was added after the submission was last graded.";
         return Finding::new(id, Verdict::Pending, why);
@@ -134,8 +134,8 @@ fn stored_finding(old: &Graded, id: &str) -> Finding {
     }
 }
 
-fn find<'a>(graded: &'a Graded, id: &str) -> Option<&'a Check> {
-    graded.checks.iter().find(|check| check.id == id)
+fn find<'a>(graded: &'a Graded, id: &CheckId) -> Option<&'a Check> {
+    graded.checks.iter().find(|check| check.id == *id)
 }
 
 fn shown(graded: &Graded, with_maximum: bool) -> String {
@@ -169,7 +169,7 @@ fn reasons(old: &Graded, new: &Graded) -> Vec<String> {
         }
     }
     for check in old.checks.iter().filter(|check| find(new, &check.id).is_none()) {
-        ids_by_reason.entry("no longer checked").or_default().push(&check.id);
+        ids_by_reason.entry("no longer checked").or_default().push(check.id.as_str());
     }
     let listed = ids_by_reason.into_iter();
     reasons.extend(listed.map(|(reason, ids)| format!("{reason}: {}", text::some_of(ids, 3))));
@@ -205,7 +205,7 @@ fn check_reason(old: &Graded, new: &Graded, check: &Check) -> Option<&'static st
     let judged = |graded: &Graded, check: &Check| {
         graded.basis.judged.get(&check.id).map_or(check.verdict, |(verdict, _)| *verdict)
     };
-    if group_of(&check.id) != "manual" && judged(old, was) != judged(new, check) {
+    if check.id.group() != Group::Manual && judged(old, was) != judged(new, check) {
         return Some(match judged(new, check) {
             Verdict::Pass => "now passes",
             Verdict::Pending => "now pending",

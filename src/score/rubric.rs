@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::late::LatePolicy;
 use super::points::{Allotment, MOST_POINTS, within};
 use super::rounded;
-use crate::judge::CheckName;
 use crate::pack::Pack;
+use crate::results::{CheckId, CheckSpec};
 use crate::text;
 
 pub struct Rubric {
@@ -23,8 +23,7 @@ pub struct Rubric {
 }
 
 pub(super) struct Item {
-    pub id: String,
-    pub hidden: bool,
+    pub spec: CheckSpec,
     pub points: f64,
 }
 
@@ -71,14 +70,10 @@ impl Partial {
 
 impl Rubric {
     /// `checks` holds `build`, and `safety/bounds` only where that runs.
-    pub fn of(pack: &Pack, checks: &[CheckName], known_mistakes: &[&str]) -> Result<Self> {
+    pub fn of(pack: &Pack, checks: &[CheckSpec], known_mistakes: &[&str]) -> Result<Self> {
         let Allotment { points, remarks } = Allotment::of(pack, checks)?;
         let manual = manual_items(pack)?;
-        let item = |(check, points): (&CheckName, f64)| Item {
-            id: check.id.clone(),
-            hidden: check.hidden,
-            points,
-        };
+        let item = |(check, points): (&CheckSpec, f64)| Item { spec: check.clone(), points };
         Ok(Self {
             checks: checks.iter().zip(points).map(item).collect(),
             manual,
@@ -106,7 +101,7 @@ impl Rubric {
     /// Every check that a person can give points for, with the most that it can have.
     pub(super) fn markable(&self) -> impl Iterator<Item = (&str, f64)> {
         let manual = self.manual.iter().map(|item| (item.id.as_str(), item.points));
-        manual.chain(self.checks.iter().map(|item| (item.id.as_str(), item.points)))
+        manual.chain(self.checks.iter().map(|item| (item.spec.id.as_str(), item.points)))
     }
 }
 
@@ -122,7 +117,7 @@ fn manual_items(pack: &Pack) -> Result<Vec<ManualItem>> {
         }
         within(pack, &format!("{key}.points"), item.points, MOST_POINTS)?;
         let title = if item.title.is_empty() { name.clone() } else { text::printable(item.title) };
-        Ok(ManualItem { id: format!("manual/{name}"), title, ..item })
+        Ok(ManualItem { id: CheckId::manual(&name).to_string(), title, ..item })
     });
     checked.collect()
 }

@@ -38,9 +38,9 @@ fn content(path: &Path) -> Result<Vec<u8>> {
     if !path.exists() {
         let pack = Pack::open(KIND.name)?;
         let mut cases = pack.cases("txt")?.into_iter();
-        if let Some(case) =
-            cases.find(|case| path == Path::new(case.stem) || path == Path::new(&case.check_id()))
-        {
+        if let Some(case) = cases.find(|case| {
+            path == Path::new(case.stem) || path == Path::new(case.check_id().as_str())
+        }) {
             return Ok(case.content.to_vec());
         }
     }

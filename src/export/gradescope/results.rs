@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Metadata;
 use crate::evidence::Evidence;
 use crate::report::{self, feedback};
-use crate::results::{Check, Graded, Verdict, group_of};
+use crate::results::{Check, Graded, Group, Verdict};
 use crate::text;
 
 /// Top-level output would otherwise be read as HTML.
@@ -89,13 +89,16 @@ impl Results {
         let (mut cases, mut failed_cases, mut hidden) = (0, 0, 0);
         let mut tests = Vec::new();
         for check in &graded.checks {
-            let is_case = group_of(&check.id) == "case";
+            let is_case = check.id.group() == Group::Case;
             cases += usize::from(is_case);
             failed_cases += usize::from(is_case && check.verdict.is_failure());
             hidden += usize::from(check.hidden);
             if !is_case || cases <= MOST_CASES {
-                let name =
-                    if check.hidden { format!("hidden case {hidden}") } else { check.id.clone() };
+                let name = if check.hidden {
+                    format!("hidden case {hidden}")
+                } else {
+                    check.id.to_string()
+                };
                 tests.push(Test::of(check, &name, !is_case || failed_cases <= CASES_WITH_EVIDENCE));
             }
         }

@@ -8,9 +8,10 @@ use toml::{Table, Value};
 
 use super::archive::Archive;
 use super::binary::Binary;
+use crate::engine::Judge;
 use crate::files::{self, Files};
-use crate::judge::Judge;
 use crate::pack::{self, MANIFEST, Pack};
+use crate::results::Group;
 use crate::score;
 
 /// The pack's folder in the kit, as the how-to names it.
@@ -21,8 +22,10 @@ pub const PACK: &str = "pack";
 pub fn public_pack(pack: &Pack, judge: &dyn Judge) -> Result<Pack> {
     let checks = judge.checks();
     let shown = checks.iter().filter(|check| !check.hidden);
-    let public: BTreeSet<_> =
-        shown.filter_map(|check| check.id.strip_prefix("case/")).map(str::to_lowercase).collect();
+    let public: BTreeSet<_> = shown
+        .filter(|check| check.id.group() == Group::Case)
+        .map(|check| check.id.name().to_lowercase())
+        .collect();
     let belongs = |path: &str| {
         let inside = path.strip_prefix("cases/").unwrap_or(path).to_lowercase();
         let name = inside.split('/').next().unwrap_or(&inside);

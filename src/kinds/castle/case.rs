@@ -7,9 +7,9 @@ use gridgrade_reference::castle::{self, Action, Board, Game, STEP_LIMIT};
 
 use super::compare;
 use super::reading::{Reading, Signature};
+use crate::engine::solution::expected_run;
+use crate::engine::{Input, OutputFile, Runner};
 use crate::files::Files;
-use crate::judge::solution::expected_run;
-use crate::judge::{Input, OutputFile, Runner};
 use crate::pack::Compare;
 
 /// A game of more steps than this gets the longer time limits.

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use super::case::Expected;
 use super::reading::words::{numbers, same_but_spacing, squeezed};
-use crate::judge::diff::{self, BlankLines, Difference};
+use crate::engine::diff::{self, BlankLines, Difference};
 use crate::pack::Compare;
 
 /// A frame's rows, with its step line, column numbers and status line.

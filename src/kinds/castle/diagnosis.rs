@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::case::Case;
 use super::reading::words::same_but_spacing;
 use super::reading::{GameDigest, Reading, Signature, Slip};
-use crate::judge::Diagnosed;
-use crate::judge::diff::Difference;
+use crate::engine::Diagnosed;
+use crate::engine::diff::Difference;
 use crate::pack::Compare;
 
 /// What a diagnosis needs to know of one output.

@@ -10,16 +10,17 @@ use super::explain::evidence;
 use super::explore::risky;
 use super::suite::{Entry, Suite, expected_path};
 use super::trial::{Trial, examine};
+use crate::engine::{Diagnosed, Finding, Input, Judge, Judgement, Runner, cases, remembered};
 use crate::evidence::Evidence;
 use crate::files::Files;
-use crate::judge::{
-    CheckName, Diagnosed, Finding, Input, Judge, Judgement, Runner, cases, remembered,
-};
-use crate::results::Verdict;
+use crate::results::{CheckId, CheckSpec, Verdict};
 
 impl Judge for Suite {
-    fn checks(&self) -> Vec<CheckName> {
-        let name = |entry: &Entry| CheckName { id: entry.check_id.clone(), hidden: entry.hidden };
+    fn checks(&self) -> Vec<CheckSpec> {
+        let name = |entry: &Entry| CheckSpec {
+            hidden: entry.hidden,
+            ..CheckSpec::behavioural(&entry.check_id)
+        };
         self.entries.iter().map(name).collect()
     }
 
@@ -46,8 +47,13 @@ impl Judge for Suite {
         })
     }
 
-    fn explain(&self, check_id: &str, program: &dyn Runner, shrink: bool) -> Result<Vec<Evidence>> {
-        let Some(entry) = self.public().find(|entry| entry.check_id == check_id) else {
+    fn explain(
+        &self,
+        check_id: &CheckId,
+        program: &dyn Runner,
+        shrink: bool,
+    ) -> Result<Vec<Evidence>> {
+        let Some(entry) = self.public().find(|entry| entry.check_id == *check_id) else {
             return Ok(Vec::new());
         };
         let shrink = shrink && self.can_judge_new_boards();

@@ -10,9 +10,10 @@ use super::compare::mismatch;
 use super::diagnosis::{self, Departures, Symptom};
 use super::read_board;
 use super::reading::Reading;
+use crate::engine::solution::Solution;
 use crate::files;
-use crate::judge::solution::Solution;
 use crate::pack::{CaseFile, Compare, Pack};
+use crate::results::CheckId;
 
 pub struct Suite {
     /// The worked example first, then by name, public before hidden.
@@ -33,7 +34,7 @@ pub struct Suite {
 
 pub(super) struct Entry {
     pub stem: String,
-    pub check_id: String,
+    pub check_id: CheckId,
     pub shown_path: String,
     pub hidden: bool,
     pub case: Case,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use gridgrade_reference::castle::{Board, Mistake, transcript};
 
 use super::Suite;
-use crate::judge::{Ending, Input, OutputFile, Run, Runner};
+use crate::engine::{Ending, Input, OutputFile, Run, Runner};
 use crate::pack::Pack;
 
 pub const SAMPLE: &str = include_str!("../../../cases/castle/sample.txt");

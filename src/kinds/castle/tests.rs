@@ -8,8 +8,8 @@ use super::explore::audit::Audit;
 use super::explore::coverage::reached_by;
 use super::explore::situations::Situation;
 use super::testing::{SAMPLE, Writes, board, mistakes, shipped, with_mistakes};
-use crate::judge::solution::Solution;
-use crate::judge::{Judge, Judgement, Runner};
+use crate::engine::solution::Solution;
+use crate::engine::{Judge, Judgement, Runner};
 use crate::pack::Pack;
 
 /// The shipped boards but for the long games, which are slow and tell no mistakes apart.

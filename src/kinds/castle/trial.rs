@@ -11,8 +11,8 @@ use super::compare::mismatch;
 use super::diagnosis::Symptom;
 use super::explain::{self, Account, Topic};
 use super::reading::Reading;
-use crate::judge::diff::{self, BlankLines};
-use crate::judge::{OutputFile, Run, Runner};
+use crate::engine::diff::{self, BlankLines};
+use crate::engine::{OutputFile, Run, Runner};
 use crate::pack::Compare;
 use crate::results::Verdict;
 

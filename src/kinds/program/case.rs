@@ -4,15 +4,16 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::comparison::Options;
+use crate::engine::solution::expected_run;
+use crate::engine::{Ending, Input, Runner, remembered};
 use crate::files::Files;
-use crate::judge::solution::expected_run;
-use crate::judge::{Ending, Input, Runner, remembered};
 use crate::pack::{CaseFile, Pack};
+use crate::results::CheckId;
 use crate::text;
 
 pub struct Case {
     pub stem: String,
-    pub id: String,
+    pub id: CheckId,
     pub hidden: bool,
     pub input: Input,
     pub expected: Vec<u8>,

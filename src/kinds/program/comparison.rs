@@ -6,7 +6,7 @@ use anyhow::Result;
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::judge::diff::{self, BlankLines, Difference};
+use crate::engine::diff::{self, BlankLines, Difference};
 use crate::pack::{Compare, Pack};
 
 /// The pack's `[judge]` section.

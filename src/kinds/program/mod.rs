@@ -15,11 +15,11 @@ use outcome::Outcome;
 
 use super::Kind;
 use crate::compile::Recipe;
+use crate::engine::{Input, Judge, Judgement, Runner, cases, remembered};
 use crate::evidence::Evidence;
 use crate::files::Files;
-use crate::judge::{CheckName, Input, Judge, Judgement, Runner, cases, remembered};
 use crate::pack::Pack;
-use crate::results::Verdict;
+use crate::results::{CheckId, CheckSpec, Verdict};
 use crate::text;
 
 pub static KIND: Kind = Kind {
@@ -66,8 +66,9 @@ impl Program {
 }
 
 impl Judge for Program {
-    fn checks(&self) -> Vec<CheckName> {
-        let name = |case: &Case| CheckName { id: case.id.clone(), hidden: case.hidden };
+    fn checks(&self) -> Vec<CheckSpec> {
+        let name =
+            |case: &Case| CheckSpec { hidden: case.hidden, ..CheckSpec::behavioural(&case.id) };
         self.cases.iter().map(name).collect()
     }
 
@@ -96,8 +97,8 @@ impl Judge for Program {
         Ok(Judgement { findings, real_attempt, ..Judgement::default() })
     }
 
-    fn explain(&self, check_id: &str, program: &dyn Runner, _: bool) -> Result<Vec<Evidence>> {
-        let Some(case) = self.public_cases().find(|case| case.id == check_id) else {
+    fn explain(&self, check_id: &CheckId, program: &dyn Runner, _: bool) -> Result<Vec<Evidence>> {
+        let Some(case) = self.public_cases().find(|case| case.id == *check_id) else {
             return Ok(Vec::new());
         };
         remembered(program, &("program evidence", &case.hash, self.comparison), |program| {

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::case::Case;
 use super::comparison::Comparison;
+use crate::engine::diff::{Difference, Line};
+use crate::engine::{Finding, Run};
 use crate::evidence::Evidence;
-use crate::judge::diff::{Difference, Line};
-use crate::judge::{Finding, Run};
 use crate::results::Verdict;
 use crate::text;
 

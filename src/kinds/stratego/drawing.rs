@@ -6,8 +6,8 @@ use super::runs::Runs;
 use super::screen::Grid;
 use super::setup::{Breach, first_breach};
 use super::wording;
+use crate::engine::Finding;
 use crate::evidence::Colour;
-use crate::judge::Finding;
 use crate::results::Verdict;
 
 pub fn labels(id: &str, runs: &Runs) -> Finding {

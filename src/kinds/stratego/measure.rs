@@ -14,7 +14,7 @@ use super::runs::{RUNS, Runs, Shown};
 use super::screen::Screen;
 use super::terms::Terms;
 use super::tests::{Simulated, failures};
-use crate::judge::{Ending, Finding};
+use crate::engine::{Ending, Finding};
 use crate::pack::Pack;
 use crate::results::Verdict;
 

@@ -20,8 +20,9 @@ use terms::Terms;
 
 use super::Kind;
 use crate::compile::Recipe;
-use crate::judge::{CheckName, Finding, Input, Judge, Judgement, Runner, remembered};
+use crate::engine::{Finding, Input, Judge, Judgement, Runner, remembered};
 use crate::pack::Pack;
+use crate::results::CheckSpec;
 
 pub static KIND: Kind = Kind {
     name: "stratego",
@@ -73,8 +74,8 @@ impl Stratego {
 }
 
 impl Judge for Stratego {
-    fn checks(&self) -> Vec<CheckName> {
-        CHECKS.map(|(id, _)| CheckName { id: id.to_owned(), hidden: false }).into()
+    fn checks(&self) -> Vec<CheckSpec> {
+        CHECKS.map(|(id, _)| CheckSpec::behavioural(id)).into()
     }
 
     fn judge(&self, program: &dyn Runner) -> Result<Judgement> {

@@ -3,8 +3,8 @@
 use gridgrade_reference::stratego::{Board, Piece, Position, SIZE, Side};
 
 use super::runs::{ENOUGH_BOARDS, Runs};
+use crate::engine::Finding;
 use crate::evidence::Evidence;
-use crate::judge::Finding;
 use crate::results::Verdict;
 use crate::text;
 

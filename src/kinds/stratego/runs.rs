@@ -8,8 +8,8 @@ use gridgrade_reference::stratego::Position;
 use rayon::prelude::*;
 
 use super::screen::{Grid, Screen};
+use crate::engine::{Ending, Finding, Input, Run, Runner};
 use crate::evidence::Evidence;
-use crate::judge::{Ending, Finding, Input, Run, Runner};
 use crate::results::Verdict;
 
 pub const RUNS: usize = 200;

@@ -4,7 +4,7 @@ use gridgrade_reference::stratego::{Fault, Piece, Position, SIZE, Side};
 
 use super::runs::{ENOUGH_BOARDS, Runs};
 use super::screen::Grid;
-use crate::judge::Finding;
+use crate::engine::Finding;
 use crate::results::Verdict;
 use crate::text;
 

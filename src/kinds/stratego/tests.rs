@@ -6,8 +6,8 @@ use gridgrade_reference::stratego::{Board, Identity, Piece, Position, SIZE, Side
 use proptest::prelude::*;
 
 use super::*;
+use crate::engine::{Ending, OutputFile, Run};
 use crate::evidence::Evidence;
-use crate::judge::{Ending, OutputFile, Run};
 use crate::results::Verdict;
 
 pub fn seeded(cases: u32) -> ProptestConfig {

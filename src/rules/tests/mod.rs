@@ -62,7 +62,12 @@ impl Work {
         let program: Vec<_> = self.files.keys().filter(is_source).cloned().collect();
         let rules = Rules::of(pack).unwrap();
         let findings = rules.check(&self.files, &program);
-        assert!(findings.iter().map(|finding| &finding.id).eq(&rules.check_ids()));
+        assert!(
+            findings
+                .iter()
+                .map(|finding| &finding.id)
+                .eq(rules.checks().iter().map(|check| &check.id))
+        );
         findings
     }
 
@@ -71,7 +76,7 @@ impl Work {
     }
 
     fn finding(&self, rule: &str) -> Finding {
-        self.findings().into_iter().find(|finding| finding.id == check_id(rule)).unwrap()
+        self.findings().into_iter().find(|finding| finding.id == CheckId::rule(rule)).unwrap()
     }
 
     fn lost(&self) -> String {
@@ -83,7 +88,7 @@ impl Work {
 fn summary(findings: &[Finding]) -> String {
     let lost = findings.iter().filter(|finding| finding.verdict != Verdict::Pass).map(|finding| {
         let mark = if finding.verdict == Verdict::Pending { "?" } else { "" };
-        format!("{}{mark}", finding.id.trim_start_matches("rule/"))
+        format!("{}{mark}", finding.id.name())
     });
     lost.collect::<Vec<_>>().join(" ")
 }

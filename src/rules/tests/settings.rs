@@ -3,7 +3,11 @@ use super::*;
 #[test]
 fn only_the_listed_rules_apply() {
     let pack = pack_with("no-goto = true\nno-exit = false\nno-classes = {}");
-    assert_eq!(Rules::of(&pack).unwrap().check_ids(), ["rule/no-classes", "rule/no-goto"]);
+    let checks = Rules::of(&pack).unwrap().checks();
+    assert_eq!(
+        Vec::from_iter(checks.into_iter().map(|check| check.id)),
+        ["rule/no-classes", "rule/no-goto"]
+    );
 }
 
 #[test]

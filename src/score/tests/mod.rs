@@ -13,11 +13,11 @@ use std::fs;
 use anyhow::Result;
 
 use super::{Assessment, Marks, Rubric};
+use crate::engine::{Diagnosed, Finding, Judgement};
 use crate::files::Files;
 use crate::intake::HandedIn;
-use crate::judge::{CheckName, Diagnosed, Finding, Judgement};
 use crate::pack::{MANIFEST, Pack};
-use crate::results::{Check, FORMAT, Graded, Results, Verdict};
+use crate::results::{Check, CheckSpec, FORMAT, Graded, Results, Verdict};
 
 const CHECKS: [&str; 8] = [
     "build",
@@ -42,7 +42,12 @@ fn pack(sections: &str) -> Pack {
 }
 
 fn rubric_for(pack: &Pack, checks: &[&str]) -> Result<Rubric> {
-    let name = |id: &&str| CheckName { id: id.to_string(), hidden: id.contains("secret") };
+    let name = |id: &&str| CheckSpec {
+        hidden: id.contains("secret"),
+        behavioural: id.starts_with("case/"),
+        needs_real_attempt: id.starts_with("rule/no-") || id.starts_with("safety/"),
+        ..CheckSpec::new(*id)
+    };
     Rubric::of(pack, &checks.iter().map(name).collect::<Vec<_>>(), &["tie", "reach"])
 }
 

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use gridgrade_reference::castle::{COLUMNS, Cell, Frame, Grid, Position, ROWS, Side};
 
+use crate::engine::Runner;
 use crate::evidence::{Colour, Evidence, LegendEntry, Panel, Replay, ReplayFrame};
-use crate::judge::Runner;
 use crate::kinds::castle::case::Case;
 use crate::kinds::castle::compare::mismatch;
 use crate::kinds::castle::explore::{Arena, Budget, Tried};

@@ -1,7 +1,7 @@
 //! Describes a difference as one of lines, where the game is right or cannot be read.
 
 use super::{Account, Topic, frame_name};
-use crate::judge::diff::Difference;
+use crate::engine::diff::Difference;
 use crate::kinds::castle::reading::Reading;
 use crate::kinds::castle::reading::words::{same_but_spacing, squeezed};
 use crate::text;

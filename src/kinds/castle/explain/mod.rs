@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::case::Case;
 use super::reading::Reading;
-use crate::judge::diff::Difference;
+use crate::engine::diff::Difference;
 use crate::text;
 
 /// The part of the assignment that a difference is about.

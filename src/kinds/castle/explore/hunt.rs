@@ -5,8 +5,8 @@ use gridgrade_reference::castle::Board;
 use rayon::prelude::*;
 
 use super::{generate, shrink};
+use crate::engine::Runner;
 use crate::evidence::Evidence;
-use crate::judge::Runner;
 use crate::kinds::castle::case::Case;
 use crate::kinds::castle::explain::evidence;
 use crate::kinds::castle::suite::Suite;

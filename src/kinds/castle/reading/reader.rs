@@ -9,7 +9,7 @@ use gridgrade_reference::castle::{
 use super::rows::{Row, RowReader};
 use super::words::{mentions, numbers, same_but_spacing};
 use super::{Reading, Slip};
-use crate::judge::diff::{self, BlankLines, Line};
+use crate::engine::diff::{self, BlankLines, Line};
 use crate::kinds::castle::compare::states_draw;
 
 /// Enough to see that a game runs past the limit.

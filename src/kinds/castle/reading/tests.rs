@@ -2,7 +2,7 @@ use gridgrade_reference::castle::transcript;
 use proptest::prelude::*;
 
 use super::*;
-use crate::judge::{Ending, Input, OutputFile, Run, Runner};
+use crate::engine::{Ending, Input, OutputFile, Run, Runner};
 use crate::kinds::castle::case::Case;
 use crate::kinds::castle::testing::{SAMPLE, board};
 use crate::kinds::castle::trial::examine;

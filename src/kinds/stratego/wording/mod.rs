@@ -15,9 +15,9 @@ pub use progress::progress;
 use super::runs::Runs;
 use super::screen::Screen;
 use super::terms::{Terms, squash};
+use crate::engine::Finding;
+use crate::engine::diff::{self, BlankLines};
 use crate::evidence::{Evidence, Panel};
-use crate::judge::Finding;
-use crate::judge::diff::{self, BlankLines};
 use crate::results::Verdict;
 use crate::text;
 

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Ending, Finding, Run};
-use crate::results::Verdict;
+use crate::results::{CheckId, Verdict};
 use crate::text;
 
 impl Run {
     /// The failure of check `id` if the program was stopped or crashed. An exit status, whatever
     /// its value, is no failure: the program is judged on what it wrote.
-    pub fn failure(&self, id: &str) -> Option<Finding> {
+    pub fn failure(&self, id: impl Into<CheckId>) -> Option<Finding> {
         let (verdict, message) = match self.ending {
             Ending::Exited(_) => return None,
             Ending::Signalled(signal) => (Verdict::Crash, crash(signal, &self.stderr)),

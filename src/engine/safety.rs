@@ -9,10 +9,14 @@ use regex::Regex;
 use super::{Ending, Finding, Input, Judgement, Run, Runner, remembered};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
-use crate::results::Verdict;
+use crate::results::{CheckId, CheckSpec, Verdict};
 use crate::text::{self, pattern};
 
 pub const CHECK: &str = "safety/bounds";
+
+pub fn spec() -> CheckSpec {
+    CheckSpec { needs_real_attempt: true, ..CheckSpec::new(CHECK) }
+}
 
 /// Overruns an array if it is given an argument.
 pub const TRIAL: &str =
@@ -53,8 +57,7 @@ pub fn check(
     }
     // Where the plain build ran into a limit, so would this one.
     inputs.retain(|(stem, _)| {
-        let finding =
-            plain.findings.iter().find(|finding| finding.id.strip_prefix("case/") == Some(stem));
+        let finding = plain.findings.iter().find(|finding| finding.id == CheckId::case(stem));
         finding.is_none_or(|finding| {
             matches!(finding.verdict, Verdict::Pass | Verdict::Wrong | Verdict::Crash)
         })

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::Finding;
-use crate::results::Verdict;
+use crate::results::{CheckId, Verdict};
 
 /// So many timeouts in a row, from the first case on, show that the program always hangs.
 const OPENING_CASES: usize = 3;
@@ -31,7 +31,7 @@ pub fn judge_each<Case: Sync, Outcome: Send>(
 }
 
 /// The finding for a case that `judge_each` skipped.
-pub fn skipped(id: &str) -> Finding {
+pub fn skipped(id: &CheckId) -> Finding {
     let why = format!(
         "Not run, because the program ran out of time on each of the first {OPENING_CASES} cases."
     );

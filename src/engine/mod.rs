@@ -17,11 +17,11 @@ pub use remember::remembered;
 
 use crate::evidence::Evidence;
 use crate::files::Files;
-use crate::results::Verdict;
+use crate::results::{CheckId, CheckSpec, Verdict};
 
 pub trait Judge: Send + Sync {
     /// Every check that `judge` reports on, in its order.
-    fn checks(&self) -> Vec<CheckName>;
+    fn checks(&self) -> Vec<CheckSpec>;
 
     /// A failing submission is a value. An error is a fault of the grader.
     fn judge(&self, program: &dyn Runner) -> Result<Judgement>;
@@ -30,7 +30,7 @@ pub trait Judge: Send + Sync {
     /// With `shrink`, it may spend a fixed budget of runs on finding a smaller input.
     fn explain(
         &self,
-        _check_id: &str,
+        _check_id: &CheckId,
         _program: &dyn Runner,
         _shrink: bool,
     ) -> Result<Vec<Evidence>> {
@@ -58,12 +58,6 @@ pub trait Judge: Send + Sync {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct CheckName {
-    pub id: String,
-    pub hidden: bool,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
     pub findings: Vec<Finding>,
@@ -86,7 +80,7 @@ pub struct Diagnosed {
 /// A check's outcome, before it has points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
-    pub id: String,
+    pub id: CheckId,
     pub verdict: Verdict,
     pub message: String,
     /// Of a failed check, the share that was right, from 0 to 1.
@@ -95,7 +89,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(id: impl Into<String>, verdict: Verdict, message: impl Into<String>) -> Self {
+    pub fn new(id: impl Into<CheckId>, verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
             id: id.into(),
             verdict,
@@ -105,7 +99,7 @@ impl Finding {
         }
     }
 
-    pub fn pass(id: impl Into<String>) -> Self {
+    pub fn pass(id: impl Into<CheckId>) -> Self {
         Self::new(id, Verdict::Pass, "")
     }
 

@@ -45,7 +45,7 @@ mod tests {
     use std::sync::atomic::{AtomicU8, Ordering};
 
     use super::*;
-    use crate::judge::Ending;
+    use crate::engine::Ending;
 
     /// Prints a number that grows by `stride` with each run.
     struct Counter {

@@ -29,7 +29,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let pack = args.pack.open()?;
     let submission =
-        intake::read_submission(&args.submission, kinds::of(&pack)?.recipe.expected_files)?;
+        intake::read_submission(&args.submission, &kinds::recipe(&pack)?.expected_names())?;
     let grader = Grader::start(&pack, &args.grading.options())?;
     grader.machine_warnings().iter().for_each(|warning| warn(warning));
     let mut results = grader.check(&submission);

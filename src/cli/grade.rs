@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let pack = args.pack.open()?;
-    let class = intake::read_class(&args.class, kinds::of(&pack)?.recipe.expected_files)?;
+    let class = intake::read_class(&args.class, &kinds::recipe(&pack)?.expected_names())?;
     let out = args.out.unwrap_or_else(|| Path::new("results").join(&pack.name));
     let sheet = args.marks.unwrap_or_else(|| out.join("marks.csv"));
     files::ensure_outside(&out, &args.class)?;

@@ -75,7 +75,7 @@ fn grade(root: &Root, container: Container) -> Result<Graded> {
         grader.rubric.fall_back_to_due(due);
     }
     let mut submission =
-        intake::read_submission(&root.submission(), kinds::of(&pack)?.recipe.expected_files)?;
+        intake::read_submission(&root.submission(), &kinds::recipe(&pack)?.expected_names())?;
     match metadata.created_at {
         Some(time) => submission
             .attempts

@@ -10,16 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::sources::Sources;
 use super::symbols::Symbols;
-use super::toolchain::{Product, Unit, Variant};
-use super::{Builder, Failure, Made, Report, leading_includes, messages};
+use super::toolchain::{ToolOutput, Unit, Variant};
+use super::{Artifact, Builder, Failure, Report, leading_includes, messages};
 use crate::files::{self, Files};
 use crate::results::Verdict;
 use crate::text;
 
 // These bound the time that one submission can take.
-const MOST_ROOTS: usize = 4;
-const MOST_HELPERS: usize = 40;
-const MOST_RUNAWAY_COMPILES: usize = 2;
+const MAX_ROOTS: usize = 4;
+const MAX_HELPERS: usize = 40;
+const MAX_COMPILES_OVER_LIMIT: usize = 2;
 
 const DRIVER_SOURCE: &str = "gridgrade-driver.cpp";
 
@@ -34,26 +34,26 @@ pub fn assemble(
     sources: &Sources,
     variant: Variant,
     choice: Option<&Choice>,
-) -> Result<(Made, Report)> {
+) -> Result<(Artifact, Report)> {
     let roots = choice.map_or_else(|| sources.roots(), |choice| vec![&choice.root]);
     let standards = choice
         .map_or(&builder.toolchain.standards[..], |choice| std::slice::from_ref(&choice.standard));
     let mut first_failure = None;
-    for &root in roots.iter().take(MOST_ROOTS) {
+    for &root in roots.iter().take(MAX_ROOTS) {
         for standard in standards {
-            let mut attempt =
-                Attempt { builder, sources, variant, root, standard, broken: Vec::new() };
-            match attempt.build()? {
+            let mut assembly =
+                Assembly { builder, sources, variant, root, standard, broken: Vec::new() };
+            match assembly.build()? {
                 Ok((executable, objects)) => {
                     return Ok((
                         Ok(executable),
-                        attempt.report(&objects, first_failure.map(|(root, _)| root)),
+                        assembly.report(&objects, first_failure.map(|(root, _)| root)),
                     ));
                 }
                 Err(failure) => {
-                    let ran_away = failure.verdict != Verdict::Wrong;
+                    let hit_limit = failure.verdict != Verdict::Wrong;
                     first_failure.get_or_insert((root, failure));
-                    if ran_away {
+                    if hit_limit {
                         break;
                     }
                 }
@@ -70,7 +70,7 @@ pub fn assemble(
     Ok((Err(failure), Report { files: program_files(sources, units), ..Report::default() }))
 }
 
-struct Attempt<'a> {
+struct Assembly<'a> {
     builder: &'a Builder,
     sources: &'a Sources,
     variant: Variant,
@@ -90,22 +90,22 @@ struct Object<'a> {
 /// An executable, and what it was made of.
 type Linked<'a> = (Vec<u8>, Vec<Object<'a>>);
 
-impl<'a> Attempt<'a> {
+impl<'a> Assembly<'a> {
     fn build(&mut self) -> Result<Result<Linked<'a>, Failure>> {
         let mut chosen = match self.start()? {
             Ok(objects) => objects,
             Err(failure) => return Ok(Err(failure)),
         };
         let mut helpers = self.sources.helpers(self.root);
-        helpers.truncate(MOST_HELPERS);
+        helpers.truncate(MAX_HELPERS);
         // A file with its own `main` is rarely needed, so it is compiled only if the rest fall short.
         let with_main =
             helpers.split_off(helpers.partition_point(|path| !self.sources.defines_main(path)));
-        let mut spare = self.compile_helpers(&helpers)?;
-        let mut linked = self.link(&mut chosen, &mut spare)?;
+        let mut unlinked = self.compile_helpers(&helpers)?;
+        let mut linked = self.link(&mut chosen, &mut unlinked)?;
         if linked.is_err() && !with_main.is_empty() {
-            spare.extend(self.compile_helpers(&with_main)?);
-            linked = self.link(&mut chosen, &mut spare)?;
+            unlinked.extend(self.compile_helpers(&with_main)?);
+            linked = self.link(&mut chosen, &mut unlinked)?;
         }
         let is_part =
             |path: &str| !Sources::looks_like_a_copy(path) && !self.sources.defines_main(path);
@@ -123,12 +123,14 @@ impl<'a> Attempt<'a> {
             Err(failure) => return Ok(Err(failure)),
         };
         let (Some(driver), Some(compiled)) =
-            (self.builder.recipe.driver, &self.builder.toolchain.driver)
+            (&self.builder.recipe.driver, &self.builder.toolchain.driver)
         else {
             return Ok(Ok(vec![root]));
         };
         let symbols = Symbols::of(compiled);
-        if root.symbols.serves(&[&symbols]) && self.sources.has_return_type_of(&driver, self.root) {
+        if root.symbols.resolves_any_of(&[&symbols])
+            && self.sources.has_return_type_of(driver, self.root)
+        {
             return Ok(Ok(vec![
                 root,
                 Object {
@@ -161,7 +163,7 @@ impl<'a> Attempt<'a> {
         let mut objects = Vec::new();
         for &path in helpers {
             if self.broken.iter().filter(|(_, failure)| failure.verdict != Verdict::Wrong).count()
-                >= MOST_RUNAWAY_COMPILES
+                >= MAX_COMPILES_OVER_LIMIT
             {
                 break;
             }
@@ -187,17 +189,17 @@ impl<'a> Attempt<'a> {
         };
         let header = builder.headers.best(&leading_includes::of(sources, source), variant);
         let header = header.filter(|_| standard == builder.toolchain.standards[0]);
-        let product = match compile(header.as_deref())? {
+        let output = match compile(header.as_deref())? {
             // A failure, and its wording, must be the plain compiler's own.
-            Product { made: Err(failure), .. }
+            ToolOutput { artifact: Err(failure), .. }
                 if header.is_some() && failure.verdict != Verdict::Timeout =>
             {
                 compile(None)?
             }
-            product => product,
+            output => output,
         };
-        let warnings = messages::warnings(&product.said);
-        Ok(product.made.map(|content| Object {
+        let warnings = messages::warnings(&output.stderr);
+        Ok(output.artifact.map(|content| Object {
             source,
             symbols: Symbols::of(&content),
             content,
@@ -205,21 +207,27 @@ impl<'a> Attempt<'a> {
         }))
     }
 
-    /// Moves from `spare` to `chosen` what the program needs, and links it.
-    fn link(&self, chosen: &mut Vec<Object<'a>>, spare: &mut Vec<Object<'a>>) -> Result<Made> {
+    /// Moves from `unlinked` to `chosen` what the program needs, and links it.
+    fn link(
+        &self,
+        chosen: &mut Vec<Object<'a>>,
+        unlinked: &mut Vec<Object<'a>>,
+    ) -> Result<Artifact> {
         loop {
             let have: Vec<_> = chosen.iter().map(|object| &object.symbols).collect();
-            let useful = (0..spare.len()).filter(|&index| spare[index].symbols.serves(&have));
-            // One that clashes is taken if no other serves, so that the linker names the clash.
-            let Some(index) = useful.min_by_key(|&index| spare[index].symbols.clashes_with(&have))
+            let useful =
+                (0..unlinked.len()).filter(|&index| unlinked[index].symbols.resolves_any_of(&have));
+            // One that clashes is taken if no other has the symbol, so that the linker names the clash.
+            let Some(index) =
+                useful.min_by_key(|&index| unlinked[index].symbols.clashes_with(&have))
             else {
                 break;
             };
-            chosen.push(spare.remove(index));
+            chosen.push(unlinked.remove(index));
         }
         let objects =
             chosen.iter().map(|object| (format!("{}.o", object.source), object.content.clone()));
-        Ok(self.builder.toolchain.link(objects.collect(), self.variant)?.made)
+        Ok(self.builder.toolchain.link(objects.collect(), self.variant)?.artifact)
     }
 
     fn report(&self, objects: &[Object], first_failed: Option<&str>) -> Report {

@@ -10,40 +10,31 @@ use anyhow::Result;
 use rayon::prelude::*;
 use tempfile::TempPath;
 
-use super::Builder;
-use super::toolchain::Variant;
-use crate::cache::Key;
+use super::toolchain::{Toolchain, Variant};
+use crate::cache::{Cache, Key};
 use crate::sandbox::SharedFile;
 
 pub type HeaderSet = BTreeSet<&'static str>;
 
-/// Roughly what each header adds to a compile, in milliseconds: a part that it shares with the
-/// others, and a part of its own. These only steer the plan.
-#[rustfmt::skip]
-const COSTS: &[(&str, usize, usize)] = &[
-    ("iostream", 300, 5), ("fstream", 300, 25), ("sstream", 300, 15), ("iomanip", 280, 70),
-    ("istream", 300, 0), ("ostream", 290, 0), ("iterator", 280, 10), ("string", 170, 0),
-    ("stdexcept", 170, 5), ("random", 170, 200), ("bits/stdc++.h", 300, 1000), ("cmath", 30, 60),
-    ("math.h", 30, 60), ("algorithm", 50, 60), ("vector", 50, 35), ("map", 50, 50), ("set", 50, 35),
-    ("list", 50, 25), ("array", 40, 10), ("chrono", 40, 40), ("thread", 150, 80), ("limits", 0, 10),
-    ("utility", 20, 5), ("cstdlib", 0, 5), ("stdlib.h", 0, 5), ("cstdio", 0, 3), ("stdio.h", 0, 3),
-    ("cstring", 0, 3), ("string.h", 0, 3), ("ctime", 0, 2), ("time.h", 0, 2), ("cctype", 0, 1),
-    ("ctype.h", 0, 1), ("climits", 0, 1), ("limits.h", 0, 1), ("cfloat", 0, 1), ("cstddef", 0, 1),
-    ("cstdint", 0, 1), ("unistd.h", 0, 3), ("cassert", 0, 1), ("assert.h", 0, 1),
-];
-/// Precompiling takes about this many plain compiles of the same headers.
+/// Standard headers that are slow to compile.
+const SLOW: &str = "algorithm array bits/stdc++.h chrono cmath fstream iomanip iostream istream \
+    iterator list map math.h ostream random set sstream stdexcept string thread vector";
+/// Standard headers that take too little time to be worth precompiling.
+const QUICK: &str = "assert.h cassert cctype cfloat climits cstddef cstdint cstdio cstdlib cstring \
+    ctime ctype.h limits limits.h stdio.h stdlib.h string.h time.h unistd.h utility";
+/// Precompiling takes about as long as this many plain compiles of the same headers.
 const PRECOMPILE_FACTOR: usize = 3;
-const LOAD_COST: usize = 40;
 /// Each is some 30 MB on disk.
-const MOST_SETS: usize = 12;
+const MAX_SETS: usize = 12;
 
 pub fn known(header: &str) -> Option<&'static str> {
-    COSTS.iter().map(|cost| cost.0).find(|&name| name == header)
+    SLOW.split(' ').chain(QUICK.split(' ')).find(|&name| name == header)
 }
 
+/// Most of the time goes on the library's core, which any one slow header brings in.
 fn cost(set: &HeaderSet) -> usize {
-    let costs = COSTS.iter().filter(|cost| set.contains(cost.0));
-    costs.clone().map(|cost| cost.1).max().unwrap_or(0) + costs.map(|cost| cost.2).sum::<usize>()
+    const CORE: usize = 8;
+    if set.is_empty() { 0 } else { CORE + set.len() }
 }
 
 #[derive(Default)]
@@ -72,18 +63,17 @@ impl Headers {
 
     pub fn prepare(
         &self,
-        builder: &Builder,
+        toolchain: &Toolchain,
+        cache: &Cache,
         wanted: &[(Variant, HeaderSet)],
         builds: usize,
     ) -> Result<()> {
-        let key =
-            |set: &HeaderSet, variant| Key::of(&("header", builder.toolchain.key(), set, variant));
+        let key = |set: &HeaderSet, variant| Key::of(&("header", toolchain.key(), set, variant));
         let mut jobs = Vec::new();
         for variant in [Variant::Plain, Variant::Sanitized] {
             let of_variant = wanted.iter().filter(|(of, _)| *of == variant).map(|(_, set)| set);
-            let is_cached = |set: &HeaderSet| {
-                key(set, variant).is_ok_and(|key| builder.cache.seems_to_hold(key))
-            };
+            let is_cached =
+                |set: &HeaderSet| key(set, variant).is_ok_and(|key| cache.seems_to_hold(key));
             let is_ready = |set: &HeaderSet| {
                 self.ready().iter().any(|header| header.set == *set && header.variant == variant)
             };
@@ -95,7 +85,7 @@ impl Headers {
             );
         }
         jobs.into_par_iter().with_max_len(1).try_for_each(|(set, variant)| {
-            let header = fetch_or_build(builder, key(&set, variant)?, set, variant)?;
+            let header = fetch_or_build(toolchain, cache, key(&set, variant)?, set, variant)?;
             self.ready().extend(header);
             Ok(())
         })
@@ -103,21 +93,22 @@ impl Headers {
 }
 
 fn fetch_or_build(
-    builder: &Builder,
+    toolchain: &Toolchain,
+    cache: &Cache,
     key: Key,
     set: HeaderSet,
     variant: Variant,
 ) -> Result<Option<Precompiled>> {
     let text: String = set.iter().map(|header| format!("#include <{header}>\n")).collect();
-    let source = builder.sandbox.share(text.as_bytes())?;
+    let source = toolchain.sandbox.share(text.as_bytes())?;
     let compiled = TempPath::try_from_path(source.with_extension("gch"))?;
     let mut file = File::create(&compiled)?;
     file.set_permissions(Permissions::from_mode(0o644))?;
-    if builder.cache.copy_out(key, &mut file).is_none() {
-        if !builder.toolchain.precompile(&set, variant, &compiled)? {
+    if cache.copy_out(key, &mut file).is_none() {
+        if !toolchain.precompile(&set, variant, &compiled)? {
             return Ok(None);
         }
-        builder.cache.put(key, File::open(&compiled)?);
+        cache.put(key, File::open(&compiled)?);
     }
     Ok(Some(Precompiled { set, variant, source, _compiled: compiled }))
 }
@@ -128,25 +119,23 @@ fn plan<'a>(
     builds: usize,
     is_cached: impl Fn(&HeaderSet) -> bool,
 ) -> Vec<HeaderSet> {
-    let mut users = BTreeMap::<&HeaderSet, usize>::new();
+    let mut users = BTreeMap::<HeaderSet, usize>::new();
+    let slow: HeaderSet = SLOW.split(' ').collect();
     for set in wanted {
-        *users.entry(set).or_default() += builds;
+        *users.entry(set & &slow).or_default() += builds;
     }
-    let mut commonest: Vec<_> = users.keys().copied().collect();
-    commonest.sort_by_key(|set| std::cmp::Reverse(users[set]));
+    let mut commonest: Vec<_> = users.keys().collect();
+    commonest.sort_by_key(|set| std::cmp::Reverse(users[*set]));
     commonest.truncate(40);
     let shared: BTreeSet<HeaderSet> =
         commonest.iter().flat_map(|a| commonest.iter().map(move |b| *a & *b)).collect();
-    let price = |set: &HeaderSet| {
-        if is_cached(set) { LOAD_COST } else { LOAD_COST + PRECOMPILE_FACTOR * cost(set) }
-    };
+    let price = |set: &HeaderSet| if is_cached(set) { 0 } else { PRECOMPILE_FACTOR * cost(set) };
     let candidates: Vec<_> = shared.into_iter().map(|set| (price(&set), cost(&set), set)).collect();
 
-    // For each set of includes: how many builds have it, and what they would spend on it anyway.
-    let mut groups: Vec<_> =
-        users.into_iter().map(|(set, count)| (set, count, LOAD_COST)).collect();
+    // For each set of includes: how many builds have it, and what the chosen sets save each.
+    let mut groups: Vec<_> = users.iter().map(|(set, &count)| (set, count, 0)).collect();
     let mut chosen = Vec::new();
-    while chosen.len() < MOST_SETS {
+    while chosen.len() < MAX_SETS {
         let gain = |(price, saves, set): &(usize, usize, HeaderSet)| {
             let served = groups.iter().filter(|group| set.is_subset(group.0));
             served

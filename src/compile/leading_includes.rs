@@ -137,10 +137,7 @@ mod tests {
     fn leading(header: &str, unit: &str) -> String {
         let files =
             Files::from([("a.h".to_owned(), header.into()), ("a.cpp".to_owned(), unit.into())]);
-        let sources = Sources::read(
-            &files,
-            &Recipe { expected_files: &[], driver: None, support_code: None },
-        );
+        let sources = Sources::read(&files, &Recipe::default());
         Vec::from_iter(of(&sources, "a.cpp")).join(" ")
     }
 

@@ -1,4 +1,4 @@
-//! Reads what the compiler said, and tells a student's fault from the machine's.
+//! Reads the compiler's messages, and tells a student's fault from the machine's.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ use crate::results::Verdict;
 use crate::sandbox::{Ending, RunLimits};
 use crate::text::{self, pattern};
 
-const MOST_WARNINGS: usize = 3;
+const MAX_WARNINGS: usize = 3;
 
 /// `file:line:column: kind: text`, in a file of the student's, whose paths are relative.
 static DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| {
@@ -18,13 +18,13 @@ static DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Why the compiler or linker made nothing. An error where the student cannot be to blame.
-pub fn failure(ending: Ending, said: &[u8], limits: RunLimits) -> Result<Failure> {
-    let said = String::from_utf8_lossy(said);
+pub fn failure(ending: Ending, stderr: &[u8], limits: RunLimits) -> Result<Failure> {
+    let stderr = String::from_utf8_lossy(stderr);
     // Lines that quote the student's code start with a space or their file's name.
-    let own_words =
-        || said.lines().filter(|line| !line.starts_with(' ') && !DIAGNOSTIC.is_match(line));
+    let tool_lines =
+        || stderr.lines().filter(|line| !line.starts_with(' ') && !DIAGNOSTIC.is_match(line));
     let says = |phrases: &[&str]| {
-        own_words().any(|line| phrases.iter().any(|phrase| line.contains(phrase)))
+        tool_lines().any(|line| phrases.iter().any(|phrase| line.contains(phrase)))
     };
     let over_limit = |verdict, what: String| {
         let message = format!(
@@ -37,7 +37,7 @@ pub fn failure(ending: Ending, said: &[u8], limits: RunLimits) -> Result<Failure
         Ending::CpuTimeout { seconds } => {
             over_limit(Verdict::Timeout, format!("ran for more than {seconds} s"))
         }
-        // The compiler removes the file that grew too large, so only its words are left to tell.
+        // The compiler removes the file that grew too large, so only its message shows this.
         _ if matches!(ending, Ending::OutputLimit { .. })
             || says(&["File size limit exceeded"]) =>
         {
@@ -61,26 +61,26 @@ pub fn failure(ending: Ending, said: &[u8], limits: RunLimits) -> Result<Failure
                 "Resource temporarily",
             ]) =>
         {
-            Ok(Failure { details: first_errors(&said), ..Failure::new(headline(&said)) })
+            Ok(Failure { details: first_errors(&stderr), ..Failure::new(headline(&stderr)) })
         }
         _ => bail!(
             "the compiler broke down ({ending:?}). Grade again with less else running.\n{}",
-            text::excerpt(said.as_bytes(), 4)
+            text::excerpt(stderr.as_bytes(), 4)
         ),
     }
 }
 
-fn headline(said: &str) -> String {
+fn headline(stderr: &str) -> String {
     static LINKER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(undefined reference to|multiple definition of) [`'](.*?)'"));
-    let error = said
+    let error = stderr
         .lines()
         .filter_map(|line| DIAGNOSTIC.captures(line))
         .find(|found| &found[3] != "warning");
     if let Some(found) = error {
         return format!("The program does not compile. The first error is in {}", located(&found));
     }
-    match LINKER.captures(said) {
+    match LINKER.captures(stderr) {
         Some(found) if found[1].starts_with("undefined") => format!(
             "The program does not link: `{}` is used but never defined. Check that its definition has the same name \
              and parameters as its declaration, and that its file was handed in.",
@@ -95,17 +95,17 @@ fn headline(said: &str) -> String {
     }
 }
 
-fn plain_names(said: &str) -> String {
-    said.replace(
+fn plain_names(stderr: &str) -> String {
+    stderr.replace(
         "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >",
         "std::string",
     )
 }
 
 /// From the first error on, since warnings may come before it.
-fn first_errors(said: &str) -> String {
-    let said = plain_names(said);
-    let lines: Vec<_> = said.lines().collect();
+fn first_errors(stderr: &str) -> String {
+    let stderr = plain_names(stderr);
+    let lines: Vec<_> = stderr.lines().collect();
     let first = lines
         .iter()
         .position(|line| line.contains("error: ") && !line.starts_with("collect2"))
@@ -116,14 +116,15 @@ fn first_errors(said: &str) -> String {
 }
 
 /// The warnings about the student's own files, as notes.
-pub fn warnings(said: &[u8]) -> Vec<String> {
-    let said = String::from_utf8_lossy(said);
+pub fn warnings(stderr: &[u8]) -> Vec<String> {
+    let stderr = String::from_utf8_lossy(stderr);
     let note = |found: Captures| {
         format!("The compiler warns about {}. A warning costs no points.", located(&found))
     };
-    said.lines()
+    stderr
+        .lines()
         .filter_map(|line| DIAGNOSTIC.captures(line))
-        .take(MOST_WARNINGS)
+        .take(MAX_WARNINGS)
         .map(note)
         .collect()
 }

@@ -4,8 +4,8 @@ mod assemble;
 mod headers;
 mod leading_includes;
 mod messages;
+mod prebuilt;
 mod program;
-mod ready;
 mod recipe;
 mod sources;
 mod symbols;
@@ -21,7 +21,7 @@ pub use recipe::{Driver, Recipe};
 
 use crate::cache::{Cache, Key};
 use crate::files::Files;
-use crate::pack::{Limits, Settings};
+use crate::pack::Limits;
 use crate::results::Verdict;
 use crate::sandbox::{Role, Sandbox};
 use assemble::Choice;
@@ -59,7 +59,7 @@ pub struct Report {
 pub struct Failure {
     pub verdict: Verdict,
     pub message: String,
-    /// What the compiler said.
+    /// The compiler's first messages.
     pub details: String,
 }
 
@@ -73,19 +73,16 @@ impl Builder {
     /// Fails if this machine cannot build and run a correct program, so that no student is blamed.
     pub fn start(
         recipe: Recipe,
-        settings: &Settings,
+        limits: Limits,
         sandbox: Arc<Sandbox>,
         cache: Arc<Cache>,
     ) -> Result<Self> {
-        let toolchain = Toolchain::start(&recipe, settings, Arc::clone(&sandbox), &cache)?;
-        Ok(Self {
-            recipe,
-            limits: settings.limits,
-            toolchain,
-            headers: Headers::default(),
-            sandbox,
-            cache,
-        })
+        let toolchain = Toolchain::start(&recipe, limits, Arc::clone(&sandbox), &cache)?;
+        Ok(Self { recipe, limits, toolchain, headers: Headers::default(), sandbox, cache })
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
     }
 
     pub fn compiler_version(&self) -> &str {
@@ -96,11 +93,14 @@ impl Builder {
         self.toolchain.linker()
     }
 
-    /// Prefers sources to any ready executable beside them.
+    /// Prefers sources to any prebuilt executable beside them.
     pub fn build(&self, files: &Files) -> Result<Build> {
         let sources = Sources::read(files, &self.recipe);
         if sources.is_empty() {
-            return Ok(Build { program: ready::program(self, files)?, report: Report::default() });
+            return Ok(Build {
+                program: prebuilt::program(self, files)?,
+                report: Report::default(),
+            });
         }
         self.build_sources(&sources, Variant::Plain, None)
     }
@@ -132,7 +132,7 @@ impl Builder {
         Program::new(self, &executable, Role::Sanitized, key)
     }
 
-    /// Readies the precompiled headers that will pay for themselves, if each upload is to be built
+    /// Builds the precompiled headers that will pay for themselves, if each upload is to be built
     /// `builds` times. Changes only how long building takes.
     pub fn precompile(
         &self,
@@ -148,12 +148,12 @@ impl Builder {
                 wanted.extend(units.map(|unit| (variant, leading_includes::of(&sources, unit))));
             }
         }
-        self.headers.prepare(self, &wanted, builds)
+        self.headers.prepare(&self.toolchain, &self.cache, &wanted, builds)
     }
 
     fn variants_to_build(&self, sources: &Sources, sanitized_too: bool) -> Result<Vec<Variant>> {
         let plain = self.key(sources, Variant::Plain)?;
-        let is_known_to_fail = || self.recall(plain).is_some_and(|(made, _)| made.is_err());
+        let is_known_to_fail = || self.cached(plain).is_some_and(|(built, _)| built.is_err());
         let sanitized = sanitized_too
             && !self.cache.seems_to_hold(self.key(sources, Variant::Sanitized)?)
             && !is_known_to_fail();
@@ -161,12 +161,12 @@ impl Builder {
         Ok(plain.into_iter().chain(sanitized.then_some(Variant::Sanitized)).collect())
     }
 
-    fn recall(&self, key: Key) -> Option<(Made, Report)> {
-        unpack(&self.cache.get(key)?)
+    fn cached(&self, key: Key) -> Option<(Artifact, Report)> {
+        decode(&self.cache.get(key)?)
     }
 
     fn key(&self, sources: &Sources, variant: Variant) -> Result<Key> {
-        Key::of(&("build", self.toolchain.key(), self.recipe, variant, sources.hash()))
+        Key::of(&("build", self.toolchain.key(), variant, sources.hash()))
     }
 
     fn build_sources(
@@ -176,11 +176,11 @@ impl Builder {
         choice: Option<&Choice>,
     ) -> Result<Build> {
         let key = self.key(sources, variant)?;
-        let (executable, report) = match self.recall(key) {
+        let (executable, report) = match self.cached(key) {
             Some(known) => known,
             None => {
                 let (executable, report) = assemble::assemble(self, sources, variant, choice)?;
-                self.cache.put(key, &pack(&executable, &report)?[..]);
+                self.cache.put(key, &encode(&executable, &report)?[..]);
                 (executable, report)
             }
         };
@@ -194,17 +194,17 @@ impl Builder {
 }
 
 /// What the compiler or the linker made.
-type Made = Result<Vec<u8>, Failure>;
+type Artifact = Result<Vec<u8>, Failure>;
 
 /// A cache entry is a line of JSON, then the executable.
-fn pack(executable: &Made, report: &Report) -> Result<Vec<u8>> {
+fn encode(executable: &Artifact, report: &Report) -> Result<Vec<u8>> {
     let mut entry = serde_json::to_vec(&(report, executable.as_ref().err()))?;
     entry.push(b'\n');
     entry.extend(executable.as_deref().unwrap_or_default());
     Ok(entry)
 }
 
-fn unpack(entry: &[u8]) -> Option<(Made, Report)> {
+fn decode(entry: &[u8]) -> Option<(Artifact, Report)> {
     let line_end = entry.iter().position(|&byte| byte == b'\n')?;
     let (report, failure): (Report, Option<Failure>) =
         serde_json::from_slice(&entry[..line_end]).ok()?;

@@ -46,7 +46,7 @@ impl Sources {
                 entry.insert(source);
             }
         }
-        Self { files, recipe: *recipe }
+        Self { files, recipe: recipe.clone() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -221,7 +221,7 @@ impl Source {
         let code = without_comments(&content);
         let defines_main = defines(&code, "main");
         let defines_entry =
-            recipe.driver.map_or(defines_main, |driver| defines(&code, driver.function));
+            recipe.driver.as_ref().map_or(defines_main, |driver| defines(&code, &driver.function));
         Self { content, code, includes, notes, defines_main, defines_entry }
     }
 }

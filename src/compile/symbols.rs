@@ -31,7 +31,7 @@ impl Symbols {
     }
 
     /// Whether this defines something that `others` need and lack.
-    pub fn serves(&self, others: &[&Self]) -> bool {
+    pub fn resolves_any_of(&self, others: &[&Self]) -> bool {
         let is_lacking = |name: &&String| !others.iter().any(|other| other.defined.contains(*name));
         others
             .iter()

@@ -17,7 +17,8 @@ type OpenJudge = fn(&Pack, Option<Solution>) -> Result<Box<dyn Judge>>;
 
 pub struct Kind {
     pub name: &'static str,
-    pub recipe: Recipe,
+    /// What the kind adds to a pack's recipe.
+    recipe: fn() -> Recipe,
     pub open: OpenJudge,
 }
 
@@ -29,4 +30,8 @@ pub fn of(pack: &Pack) -> Result<&'static Kind> {
         let advice = text::suggest(name, KINDS.map(|kind| kind.name));
         pack.error("kind", format!("there is no kind of assignment called `{name}`. {advice}"))
     })
+}
+
+pub fn recipe(pack: &Pack) -> Result<Recipe> {
+    Ok((of(pack)?.recipe)().with_pack(pack))
 }

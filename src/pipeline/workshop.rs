@@ -58,8 +58,8 @@ impl Workshop {
         let isolation = sandbox.isolation();
         let warnings = isolation_warning(isolation, options.confine)?.into_iter().collect();
         let builder = Builder::start(
-            kind.recipe,
-            &pack.settings,
+            kinds::recipe(pack)?,
+            pack.settings.limits,
             sandbox,
             Arc::new(Cache::open(options.cache)?),
         )?;
@@ -78,7 +78,7 @@ impl Workshop {
 
     /// Builds one submission for a command that can do nothing with one that does not build.
     pub fn build_path(&self, path: &Path) -> Result<Program> {
-        let submission = intake::read_submission(path, self.kind.recipe.expected_files)?;
+        let submission = intake::read_submission(path, &self.builder.recipe().expected_names())?;
         let upload = submission.attempts.last().context("the submission is empty")?.open()?;
         let built = upload
             .refusal

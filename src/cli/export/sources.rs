@@ -31,8 +31,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let expected_files = kinds::of(&Pack::open(&args.assignment)?)?.recipe.expected_files;
-    let class = intake::read_class(&args.class, expected_files)?;
+    let recipe = kinds::recipe(&Pack::open(&args.assignment)?)?;
+    let class = intake::read_class(&args.class, &recipe.expected_names())?;
     ensure_outside(&args.out, &args.class)?;
     class.notices.iter().for_each(|notice| cli::warn(notice));
     let results = args.results.as_deref().map(stored::load).transpose()?;

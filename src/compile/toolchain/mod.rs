@@ -1,23 +1,23 @@
 //! Runs the compiler and the linker, in the sandbox.
 
 mod compiler;
-mod start_up;
+mod probe;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::headers::HeaderSet;
-use super::{Failure, Made, messages};
+use super::{Artifact, Failure, messages};
 use crate::cache::Key;
 use crate::files::Files;
 use crate::sandbox::{
     ENTRY_FLAG, Ending, Input, Job, OutputFile, Role, RunLimits, Sandbox, SharedFile,
 };
 use compiler::Compiler;
-use start_up::Abilities;
+use probe::Capabilities;
 
 const OUTPUT: &str = "gridgrade.out";
 const OWN_SOURCE: &str = "gridgrade.cpp";
@@ -33,7 +33,7 @@ impl Variant {
         match self {
             Self::Plain => &[],
             // The full undefined-behaviour set would abort a program that only lacks a `return`.
-            // Checks made by a call, not in place, compile faster.
+            // Checks that are calls compile faster than inline ones.
             Self::Sanitized => &[
                 "-fsanitize=address,bounds",
                 "-fno-sanitize-recover=all",
@@ -59,9 +59,9 @@ pub struct Toolchain {
     folders: Vec<PathBuf>,
     pub standards: Vec<String>,
     flags: Vec<String>,
-    abilities: Abilities,
+    capabilities: Capabilities,
     limits: RunLimits,
-    sandbox: Arc<Sandbox>,
+    pub sandbox: Arc<Sandbox>,
     key: Key,
     /// The recipe's driver, compiled once for all.
     pub driver: Option<Vec<u8>>,
@@ -79,10 +79,9 @@ pub struct Unit<'a> {
     pub precompiled: Option<&'a Path>,
 }
 
-/// What a tool made, and what it said.
-pub struct Product {
-    pub made: Made,
-    pub said: Vec<u8>,
+pub struct ToolOutput {
+    pub artifact: Artifact,
+    pub stderr: Vec<u8>,
 }
 
 impl Toolchain {
@@ -91,10 +90,10 @@ impl Toolchain {
     }
 
     pub fn linker(&self) -> &str {
-        self.abilities.fast_linker.as_deref().unwrap_or("the compiler's default")
+        self.capabilities.fast_linker.as_deref().unwrap_or("the compiler's default")
     }
 
-    /// Covers the compiler, its flags, the limits and the isolation.
+    /// Covers the compiler, the recipe, the limits and the isolation.
     pub fn key(&self) -> Key {
         self.key
     }
@@ -105,7 +104,7 @@ impl Toolchain {
             .filter(|folder| !folder.ends_with("bin") && !folder.ends_with("include"))
     }
 
-    pub fn compile(&self, unit: Unit) -> Result<Product> {
+    pub fn compile(&self, unit: Unit) -> Result<ToolOutput> {
         let mut arguments = self.options(unit.standard, unit.variant);
         let mut readable = Vec::new();
         if let Some(header) = unit.precompiled {
@@ -121,7 +120,7 @@ impl Toolchain {
     /// Whether the precompiled form of these standard headers now lies at `destination`.
     pub fn precompile(
         &self,
-        headers: &HeaderSet,
+        headers: &BTreeSet<&str>,
         variant: Variant,
         destination: &Path,
     ) -> Result<bool> {
@@ -130,11 +129,11 @@ impl Toolchain {
         // No file of this run is named, since Clang would look for it again in a later one.
         arguments.extend(["-x", "c++-header", "/dev/null"].map(String::from));
         let input = Input { arguments, ..Input::default() };
-        Ok(self.run(input, Vec::new(), Some(destination))?.made.is_ok())
+        Ok(self.run(input, Vec::new(), Some(destination))?.artifact.is_ok())
     }
 
     /// A failure is always the default linker's own, so that a faster one changes no verdict.
-    pub fn link(&self, mut objects: Files, variant: Variant) -> Result<Product> {
+    pub fn link(&self, mut objects: Files, variant: Variant) -> Result<ToolOutput> {
         objects.extend(
             self.support_object.clone().map(|object| ("gridgrade-support.o".to_owned(), object)),
         );
@@ -154,31 +153,31 @@ impl Toolchain {
                 None,
             )
         };
-        let fast = self.abilities.fast_linker.as_ref();
+        let fast = self.capabilities.fast_linker.as_ref();
         match link_with(fast)? {
-            Product { made: Err(_), .. } if fast.is_some() => link_with(None),
-            product => Ok(product),
+            ToolOutput { artifact: Err(_), .. } if fast.is_some() => link_with(None),
+            output => Ok(output),
         }
     }
 
     /// Builds a whole program of our own.
-    pub fn build_alone(&self, source: &str, variant: Variant) -> Result<Made> {
+    pub fn build_alone(&self, source: &str, variant: Variant) -> Result<Artifact> {
         let flags = [variant.flags(), variant.link_flags()].concat();
         self.build_own(source, &flags)
     }
 
     /// Our own code gets the pack's flags, which may choose the library, but not its warnings.
-    fn build_own(&self, source: &str, flags: &[&str]) -> Result<Made> {
+    fn build_own(&self, source: &str, flags: &[&str]) -> Result<Artifact> {
         let mut arguments = vec![OWN_SOURCE.to_owned()];
         arguments.extend(self.options(&self.standards[0], Variant::Plain));
         arguments.extend(["-w"].iter().chain(flags).map(|&flag| flag.into()));
         let files = Files::from([(OWN_SOURCE.to_owned(), source.into())]);
-        Ok(self.run(Input { arguments, files, ..Input::default() }, Vec::new(), None)?.made)
+        Ok(self.run(Input { arguments, files, ..Input::default() }, Vec::new(), None)?.artifact)
     }
 
     fn options(&self, standard: &str, variant: Variant) -> Vec<String> {
         let mut options = vec![format!("-std={standard}"), "-pipe".to_owned()];
-        options.extend(self.abilities.lenient_flags.iter().chain(&self.flags).cloned());
+        options.extend(self.capabilities.lenient_flags.iter().chain(&self.flags).cloned());
         options.extend(variant.flags().iter().map(|&flag| flag.into()));
         options
     }
@@ -188,15 +187,15 @@ impl Toolchain {
         mut input: Input,
         mut readable: Vec<PathBuf>,
         move_output_to: Option<&Path>,
-    ) -> Result<Product> {
-        const LARGEST_PRECOMPILED_MB: u64 = 400;
+    ) -> Result<ToolOutput> {
+        const MAX_PRECOMPILED_MB: u64 = 400;
         input.arguments.splice(0..0, self.compiler.arguments.iter().cloned());
         input.arguments.extend(["-o".into(), OUTPUT.into()]);
         input.output_file = Some(OUTPUT.into());
         // Fixes `__DATE__` and `__TIME__`, so that a regrade builds the same program.
         input.environment.push(("SOURCE_DATE_EPOCH".into(), "946684800".into()));
         readable.extend(self.folders.iter().cloned());
-        let output_mb = move_output_to.map_or(self.limits.output_mb, |_| LARGEST_PRECOMPILED_MB);
+        let output_mb = move_output_to.map_or(self.limits.output_mb, |_| MAX_PRECOMPILED_MB);
         let limits = RunLimits { output_mb, ..self.limits };
         let job = Job {
             program: &self.compiler.path,
@@ -207,7 +206,7 @@ impl Toolchain {
             move_output_to,
         };
         let run = self.sandbox.run(&job)?;
-        let made = match (run.ending, run.output_file) {
+        let artifact = match (run.ending, run.output_file) {
             (Ending::Exited(0), OutputFile::Written(made)) => Ok(made),
             (Ending::Exited(0), _) => bail!(
                 "the C++ compiler {} wrote nothing. {}",
@@ -216,6 +215,6 @@ impl Toolchain {
             ),
             (ending, _) => Err::<_, Failure>(messages::failure(ending, &run.stderr, limits)?),
         };
-        Ok(Product { made, said: run.stderr })
+        Ok(ToolOutput { artifact, stderr: run.stderr })
     }
 }

@@ -32,14 +32,15 @@ use crate::text;
 
 pub static KIND: Kind = Kind {
     name: "castle",
-    recipe: Recipe {
-        expected_files: &["castle.h", "castle.cpp"],
+    recipe: || Recipe {
+        expected_files: vec!["castle.h".into(), "castle.cpp".into()],
         driver: Some(Driver {
-            function: "defense",
-            declaration: "#include <string>\nvoid defense(std::string input, std::string output);\n",
-            source: include_str!("driver.cpp"),
+            function: "defense".into(),
+            declaration:
+                "#include <string>\nvoid defense(std::string input, std::string output);\n".into(),
+            source: include_str!("driver.cpp").into(),
         }),
-        support_code: None,
+        ..Recipe::default()
     },
     open: |pack, solution| Ok(Box::new(Suite::open(pack, solution)?)),
 };

@@ -24,7 +24,7 @@ use crate::text;
 
 pub static KIND: Kind = Kind {
     name: "program",
-    recipe: Recipe { expected_files: &[], driver: None, support_code: None },
+    recipe: Recipe::default,
     open: |pack, solution| {
         Ok(Box::new(Program::open(pack, solution.as_deref().map(|own| own as _))?))
     },

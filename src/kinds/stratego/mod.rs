@@ -26,10 +26,10 @@ use crate::results::CheckSpec;
 
 pub static KIND: Kind = Kind {
     name: "stratego",
-    recipe: Recipe {
-        expected_files: &["homework5.cpp"],
-        driver: None,
-        support_code: Some(include_str!("clock.cpp")),
+    recipe: || Recipe {
+        expected_files: vec!["homework5.cpp".into()],
+        support_code: Some(include_str!("clock.cpp").into()),
+        ..Recipe::default()
     },
     open: |pack, _| Ok(Box::new(Stratego::open(pack)?)),
 };

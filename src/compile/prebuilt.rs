@@ -1,4 +1,4 @@
-//! A submission that is a ready executable.
+//! A submission that is a prebuilt executable.
 
 use anyhow::Result;
 use object::{Architecture, Object, ObjectSymbol};
@@ -33,12 +33,7 @@ pub fn program(builder: &Builder, files: &Files) -> Result<Result<Program, Failu
             text::printable(path)
         ));
     }
-    let key = Key::of(&(
-        "ready",
-        builder.toolchain.key(),
-        builder.recipe,
-        blake3::hash(content).as_bytes(),
-    ))?;
+    let key = Key::of(&("prebuilt", builder.toolchain.key(), blake3::hash(content).as_bytes()))?;
     let program =
         Program::new(builder, content, if is_script { Role::Script } else { Role::Program }, key)?;
     let takes_preload = native.is_none_or(|file| {

@@ -1,4 +1,4 @@
-//! Tries the compiler out before anyone is graded, and compiles our own code once for all.
+//! Probes the compiler before anyone is graded, and compiles our own code once for all.
 
 use std::sync::Arc;
 
@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::compiler::Compiler;
 use super::{Toolchain, Variant};
 use crate::cache::{Cache, Key};
-use crate::compile::{Driver, Made, Recipe};
-use crate::pack::Settings;
+use crate::compile::{Artifact, Recipe};
+use crate::pack::Limits;
 use crate::sandbox::{Ending, Input, Job, Role, RunLimits, Sandbox};
 
 /// Needs the C++ library, but none of its slow headers.
-const TRIAL: &str = "int main() { int* cells = new int[2]; delete[] cells; return 42; }\n";
+const PROBE: &str = "int main() { int* cells = new int[2]; delete[] cells; return 42; }\n";
 
 /// Newer compilers crash a function that reaches its end without a `return`, where the one that
 /// the student used let it be.
@@ -21,7 +21,7 @@ const LENIENT_FLAGS: [&str; 2] = ["-fno-unreachable-traps", "-fno-strict-return"
 const FAST_LINKERS: [&str; 2] = ["gold", "lld"];
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Abilities {
+pub struct Capabilities {
     pub lenient_flags: Vec<String>,
     pub fast_linker: Option<String>,
 }
@@ -29,19 +29,18 @@ pub struct Abilities {
 impl Toolchain {
     pub fn start(
         recipe: &Recipe,
-        settings: &Settings,
+        limits: Limits,
         sandbox: Arc<Sandbox>,
         cache: &Cache,
     ) -> Result<Self> {
         let compiler = Compiler::find()?;
-        let limits = settings.limits;
         let mut toolchain = Self {
-            key: Key::of(&(&compiler, &settings.build, limits, sandbox.isolation()))?,
+            key: Key::of(&(&compiler, recipe, limits, sandbox.isolation()))?,
             folders: compiler.folders(),
             compiler,
-            standards: settings.build.standards.clone(),
-            flags: settings.build.flags.clone(),
-            abilities: Abilities::default(),
+            standards: recipe.standards.clone(),
+            flags: recipe.flags.clone(),
+            capabilities: Capabilities::default(),
             // No source can make the compiler wait, so the wall clock only guards against a fault.
             limits: RunLimits {
                 cpu_seconds: limits.build_seconds,
@@ -54,17 +53,17 @@ impl Toolchain {
             support_object: None,
             support_library: None,
         };
-        let abilities_key = Key::of(&("abilities", toolchain.key))?;
-        let (abilities, own_code) = rayon::join(
+        let capabilities_key = Key::of(&("capabilities", toolchain.key))?;
+        let (capabilities, own_code) = rayon::join(
             || {
-                cache.get_json(abilities_key).map_or_else(
-                    || toolchain.try_out().inspect(|found| cache.put_json(abilities_key, found)),
+                cache.get_json(capabilities_key).map_or_else(
+                    || toolchain.probe().inspect(|found| cache.put_json(capabilities_key, found)),
                     Ok,
                 )
             },
             || toolchain.compile_own_code(recipe, cache),
         );
-        toolchain.abilities = abilities?;
+        toolchain.capabilities = capabilities?;
         let [driver, support_object, support_library] = own_code?;
         toolchain.driver = driver;
         toolchain.support_object = support_object;
@@ -81,39 +80,39 @@ impl Toolchain {
             if let Some(known) = cache.get(key) {
                 return Ok(Some(known));
             }
-            let made = self.must_work(self.build_own(source, &["-fPIC", form])?)?;
+            let made = self.expect_built(self.build_own(source, &["-fPIC", form])?)?;
             cache.put(key, &made[..]);
             anyhow::Ok(Some(made))
         };
-        let driver = recipe.driver.map(|driver| driver.after(driver.declaration));
+        let driver = recipe.driver.as_ref().map(|driver| driver.after(&driver.declaration));
         Ok([
             build(driver.as_deref(), "-c")?,
-            build(recipe.support_code, "-c")?,
-            build(recipe.support_code, "-shared")?,
+            build(recipe.support_code.as_deref(), "-c")?,
+            build(recipe.support_code.as_deref(), "-shared")?,
         ])
     }
 
-    fn try_out(&self) -> Result<Abilities> {
+    fn probe(&self) -> Result<Capabilities> {
         let accepts = |flag: &str| self.build_own("", &["-E", flag]);
         for standard in &self.standards[1..] {
-            self.must_work(accepts(&format!("-std={standard}"))?)?;
+            self.expect_built(accepts(&format!("-std={standard}"))?)?;
         }
-        let mut abilities = Abilities::default();
+        let mut capabilities = Capabilities::default();
         for flag in LENIENT_FLAGS {
-            abilities.lenient_flags.extend(accepts(flag)?.ok().map(|_| flag.to_owned()));
+            capabilities.lenient_flags.extend(accepts(flag)?.ok().map(|_| flag.to_owned()));
         }
         for linker in FAST_LINKERS {
-            if let Ok(trial) = self.build_own(TRIAL, &[&format!("-fuse-ld={linker}")])?
-                && self.run_trial(&trial).is_ok()
+            if let Ok(trial) = self.build_own(PROBE, &[&format!("-fuse-ld={linker}")])?
+                && self.run_probe(&trial).is_ok()
             {
-                return Ok(Abilities { fast_linker: Some(linker.to_owned()), ..abilities });
+                return Ok(Capabilities { fast_linker: Some(linker.to_owned()), ..capabilities });
             }
         }
-        self.run_trial(&self.must_work(self.build_alone(TRIAL, Variant::Plain)?)?)?;
-        Ok(abilities)
+        self.run_probe(&self.expect_built(self.build_alone(PROBE, Variant::Plain)?)?)?;
+        Ok(capabilities)
     }
 
-    fn run_trial(&self, executable: &[u8]) -> Result<()> {
+    fn run_probe(&self, executable: &[u8]) -> Result<()> {
         let program = self.sandbox.share(executable)?;
         let run = self.sandbox.run(&Job {
             program: &program,
@@ -133,8 +132,8 @@ impl Toolchain {
         Ok(())
     }
 
-    fn must_work(&self, made: Made) -> Result<Vec<u8>> {
-        made.map_err(|failure| {
+    fn expect_built(&self, artifact: Artifact) -> Result<Vec<u8>> {
+        artifact.map_err(|failure| {
             anyhow!(
                 "the C++ compiler {} cannot build a correct program. Check `standards` and `flags` in the pack, \
                  or set CXX to another compiler.\n{}",
@@ -142,13 +141,5 @@ impl Toolchain {
                 if failure.details.is_empty() { failure.message } else { failure.details }
             )
         })
-    }
-}
-
-impl Driver {
-    /// The whole driver, given the code that declares the student's function.
-    pub fn after(&self, declaring: &str) -> String {
-        let entry = "extern \"C\" int __wrap_main(int argc, char** argv) { return gridgrade_main(argc, argv); }";
-        format!("{declaring}\n{}\n{entry}\n", self.source)
     }
 }

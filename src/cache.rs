@@ -18,7 +18,7 @@ use crate::sandbox;
 
 const LIMIT_VARIABLE: &str = "GRIDGRADE_CACHE_MB";
 const DEFAULT_LIMIT_MB: u64 = 1024;
-const DRAFT_PREFIX: &str = "draft-";
+const TEMPORARY_PREFIX: &str = "draft-";
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Key([u8; 32]);
@@ -109,10 +109,11 @@ impl Cache {
         let (Some(folder), Some(path)) = (self.folder(), self.path(key)) else { return };
         let store = || -> io::Result<()> {
             DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-            let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(folder)?;
-            let checksum = copy_with_checksum(key, content, &mut draft)?;
-            draft.write_all(checksum.as_bytes())?;
-            draft.persist(path)?;
+            let mut temporary =
+                tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(folder)?;
+            let checksum = copy_with_checksum(key, content, &mut temporary)?;
+            temporary.write_all(checksum.as_bytes())?;
+            temporary.persist(path)?;
             Ok(())
         };
         self.grew.fetch_or(store().is_ok(), Ordering::Relaxed);
@@ -127,7 +128,7 @@ impl Cache {
     /// Our own files only, whatever else the folder holds.
     pub fn entries(&self) -> Vec<Entry> {
         let is_ours =
-            |name: &str| name.starts_with(DRAFT_PREFIX) || blake3::Hash::from_hex(name).is_ok();
+            |name: &str| name.starts_with(TEMPORARY_PREFIX) || blake3::Hash::from_hex(name).is_ok();
         let files = self
             .folder()
             .and_then(|folder| fs::read_dir(folder).ok())
@@ -143,12 +144,12 @@ impl Cache {
     }
 
     /// Removes the entries that were used longest ago, until the rest fit.
-    pub fn trim(&self, most_bytes: u64) -> Result<()> {
+    pub fn trim(&self, max_bytes: u64) -> Result<()> {
         let mut entries = self.entries();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
         let mut total = 0;
         for entry in entries {
-            if total + entry.bytes < most_bytes {
+            if total + entry.bytes < max_bytes {
                 total += entry.bytes;
             } else if let Err(error) = fs::remove_file(&entry.path)
                 && error.kind() != io::ErrorKind::NotFound

@@ -66,7 +66,7 @@ pub fn class(bench: &Bench) -> Result<()> {
         let check50 = rivals::seconds(bench, "check50", "class")?;
         row("check50", check50, format!("{:.1} times the quick `grade`", check50 / quick));
     } else {
-        println!("NOT RUN: check50 is not on PATH (`pip install check50`).");
+        println!("SKIPPED: check50 is not on PATH (`pip install check50`).");
     }
     Ok(())
 }

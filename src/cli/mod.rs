@@ -32,6 +32,9 @@ use crate::text;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Log each compile and run to standard error
+    #[arg(long, global = true)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -63,7 +66,12 @@ pub enum Status {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let Cli { command, verbose } = Cli::parse();
+    if verbose {
+        let log = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
+        log.with_target(false).with_level(false).with_writer(io::stderr).init();
+    }
+    let outcome = match command {
         Command::Grade(args) => grade::run(args),
         Command::Check(args) => check::run(args),
         Command::Init(args) => init::run(args),

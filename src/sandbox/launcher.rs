@@ -39,7 +39,7 @@ fn answer_all(requests: &mut impl BufRead, setup: &Setup) -> Result<()> {
     while let Ok(request) = protocol::receive::<Request>(requests) {
         let limits = request.limits;
         let started = start(request, setup.clone(), Arc::clone(&confinement));
-        let ending = started.and_then(|child| watch::until_it_ends(child, limits, &setup.folder));
+        let ending = started.and_then(|child| watch::wait(child, limits, &setup.folder));
         let reply: Reply = ending.map_err(|error| error.to_string());
         protocol::send(&mut io::stdout(), &reply)?;
     }
@@ -65,11 +65,11 @@ fn start(request: Request, setup: Setup, confinement: Arc<Confinement>) -> io::R
         setup.user.map_or(Ok(()), os::become_user)?;
         std::env::set_current_dir(setup.folder.join(SCRATCH))?;
         confinement.apply(&request)?;
-        set_limits(&request, setup.most_tasks)
+        set_limits(&request, setup.max_tasks)
     })
 }
 
-fn set_limits(request: &Request, most_tasks: u64) -> io::Result<()> {
+fn set_limits(request: &Request, max_tasks: u64) -> io::Result<()> {
     let limits = request.limits;
     let compiler = request.role == Role::Compiler;
     let wanted = [
@@ -79,9 +79,9 @@ fn set_limits(request: &Request, most_tasks: u64) -> io::Result<()> {
         // One byte over, so that reaching the limit and passing it can be told apart.
         (Resource::Fsize, Some((limits.output_mb << 20) + 1)),
         (Resource::Stack, (!compiler).then_some(8 << 20)),
-        (Resource::Nofile, (!compiler).then_some(MOST_OPEN_FILES)),
+        (Resource::Nofile, (!compiler).then_some(MAX_OPEN_FILES)),
         // Tasks are counted for a whole user, so another's fork bomb must not fail a build.
-        (Resource::Nproc, (!compiler).then_some(most_tasks)),
+        (Resource::Nproc, (!compiler).then_some(max_tasks)),
         (
             Resource::As,
             (request.role != Role::Sanitized && os::LIMITS_ADDRESS_SPACE)
@@ -90,11 +90,11 @@ fn set_limits(request: &Request, most_tasks: u64) -> io::Result<()> {
     ];
     for (resource, limit) in wanted {
         let Some(limit) = limit else { continue };
-        let limit = Some(getrlimit(resource).maximum.map_or(limit, |most| most.min(limit)));
+        let limit = Some(getrlimit(resource).maximum.map_or(limit, |hard| hard.min(limit)));
         setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
     }
     Ok(())
 }
 
 /// The usual default, since a program that forgets to close its file each step works under it.
-const MOST_OPEN_FILES: u64 = 1024;
+const MAX_OPEN_FILES: u64 = 1024;

@@ -14,6 +14,7 @@ mod watch;
 mod workspace;
 
 use std::sync::{Condvar, Mutex, PoisonError, RwLock};
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -40,8 +41,8 @@ impl Sandbox {
     /// root is always given up where that is possible.
     pub fn start(jobs: usize, confine: bool) -> Result<Self> {
         let workspace = Workspace::create()?;
-        let most_tasks = os::most_tasks();
-        let start = |number| Slot::start(workspace.path(), number, confine, most_tasks);
+        let max_tasks = os::max_tasks();
+        let start = |number| Slot::start(workspace.path(), number, confine, max_tasks);
         let slots = (0..jobs).map(start).collect::<Result<Vec<_>>>()?;
         Ok(Self {
             isolation: slots.first().map(Slot::isolation).unwrap_or_default(),
@@ -61,7 +62,7 @@ impl Sandbox {
         self.workspace.share(content)
     }
 
-    /// A stall, or a kill from outside, may be the fault of a busy machine. It counts only if it
+    /// A wall-clock timeout or a SIGKILL may be the fault of a busy machine. It counts only if it
     /// happens again while nothing else runs.
     pub fn run(&self, job: &Job) -> Result<Run> {
         let run = {
@@ -77,17 +78,18 @@ impl Sandbox {
 
     fn run_once(&self, job: &Job) -> Result<Run> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut slots = idle();
-        let mut slot = loop {
-            match slots.pop() {
-                Some(slot) => break slot,
-                None => {
-                    slots = self.slot_returned.wait(slots).unwrap_or_else(PoisonError::into_inner)
-                }
-            }
-        };
-        drop(slots);
+        let slots = self.slot_returned.wait_while(idle(), |slots| slots.is_empty());
+        let mut slot = slots.unwrap_or_else(PoisonError::into_inner).remove(0);
+        let started = Instant::now();
         let run = slot.run(job);
+        tracing::debug!(
+            program = ?job.program,
+            arguments = ?job.input.arguments,
+            ending = run.as_ref().ok().map(|run| tracing::field::debug(run.ending)),
+            ms = started.elapsed().as_millis(),
+            "{}",
+            if job.role == Role::Compiler { "compile" } else { "run" },
+        );
         idle().push(slot);
         self.slot_returned.notify_one();
         run

@@ -23,7 +23,7 @@ pub struct Setup {
     pub confine: bool,
     /// Who runs the programs, when the grader is root.
     pub user: Option<u32>,
-    pub most_tasks: u64,
+    pub max_tasks: u64,
 }
 
 #[derive(Serialize, Deserialize)]

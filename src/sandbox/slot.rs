@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::protocol::{self, PROGRAM, Reply, Request, SCRATCH, STDERR, STDIN, STDOUT, Setup};
-use super::workspace::{self, MAKE_ROOM};
+use super::workspace::{self, DISK_FULL_ADVICE};
 use super::{Ending, Job, LAUNCHER_ARGUMENT, OutputFile, Role, Run};
 use crate::results::Isolation;
 
@@ -25,13 +25,13 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub fn start(workspace: &Path, number: usize, confine: bool, most_tasks: u64) -> Result<Self> {
+    pub fn start(workspace: &Path, number: usize, confine: bool, max_tasks: u64) -> Result<Self> {
         let start = || {
             let folder = workspace.join(format!("slot-{number:04}"));
             fs::create_dir(&folder)?;
-            workspace::make_passable(&folder)?;
+            workspace::make_searchable(&folder)?;
             let setup =
-                Setup { user: unprivileged_user(&folder, number)?, folder, confine, most_tasks };
+                Setup { user: unprivileged_user(&folder, number)?, folder, confine, max_tasks };
             let (launcher, isolation) = Launcher::start(&setup)?;
             anyhow::Ok(Self { setup, launcher, isolation })
         };
@@ -44,8 +44,8 @@ impl Slot {
 
     pub fn run(&mut self, job: &Job) -> Result<Run> {
         let run = self
-            .lay_out(job)
-            .with_context(|| format!("cannot prepare a scratch folder. {MAKE_ROOM}"));
+            .prepare(job)
+            .with_context(|| format!("cannot prepare a scratch folder. {DISK_FULL_ADVICE}"));
         let run = run.and_then(|()| self.launch(job)).and_then(|ending| self.collect(job, ending));
         self.clear();
         run
@@ -55,7 +55,7 @@ impl Slot {
         self.setup.folder.join(name)
     }
 
-    fn lay_out(&self, job: &Job) -> io::Result<()> {
+    fn prepare(&self, job: &Job) -> io::Result<()> {
         let scratch = self.path(SCRATCH);
         self.create_folder(&scratch)?;
         for (name, content) in &job.input.files {
@@ -115,11 +115,11 @@ impl Slot {
     }
 
     fn collect(&self, job: &Job, ending: Ending) -> Result<Run> {
-        workspace::ensure_room(&self.setup.folder)?;
+        workspace::ensure_free_space(&self.setup.folder)?;
         let read_stream = |name, read: fn(File) -> io::Result<Vec<u8>>| {
-            open_plain(&self.path(name))?.map_or_else(|| Ok(Vec::new()), read)
+            open_regular(&self.path(name))?.map_or_else(|| Ok(Vec::new()), read)
         };
-        let stderr = read_stream(STDERR, read_both_ends)?;
+        let stderr = read_stream(STDERR, read_head_and_tail)?;
         let ending = if ran_out_of_memory(ending, &stderr) {
             Ending::MemoryLimit { megabytes: job.limits.memory_mb }
         } else {
@@ -134,7 +134,7 @@ impl Slot {
         let Some(path) = path.filter(|path| path.symlink_metadata().is_ok()) else {
             return Ok(OutputFile::Missing);
         };
-        let Some(file) = open_plain(&path)? else { return Ok(OutputFile::NotPlain) };
+        let Some(file) = open_regular(&path)? else { return Ok(OutputFile::NotPlain) };
         let Some(destination) = job.move_output_to else {
             return read_whole(file).map(OutputFile::Written);
         };
@@ -170,10 +170,10 @@ fn unprivileged_user(folder: &Path, slot: usize) -> io::Result<Option<u32>> {
 }
 
 /// `None` for a link, a pipe, or a file that the program made unreadable.
-fn open_plain(path: &Path) -> io::Result<Option<File>> {
-    let is_plain =
+fn open_regular(path: &Path) -> io::Result<Option<File>> {
+    let is_regular =
         |found: fs::Metadata| found.is_file() && found.nlink() == 1 && found.mode() & 0o400 != 0;
-    if !path.symlink_metadata().is_ok_and(is_plain) {
+    if !path.symlink_metadata().is_ok_and(is_regular) {
         return Ok(None);
     }
     OpenOptions::new()
@@ -190,7 +190,7 @@ fn read_whole(mut file: File) -> io::Result<Vec<u8>> {
 }
 
 /// A compiler's first messages matter, and a crashing program's last.
-fn read_both_ends(mut file: File) -> io::Result<Vec<u8>> {
+fn read_head_and_tail(mut file: File) -> io::Result<Vec<u8>> {
     const EACH_END: u64 = 64 << 10;
     let mut content = Vec::new();
     (&mut file).take(EACH_END).read_to_end(&mut content)?;

@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 use super::os;
 use super::{Ending, RunLimits};
 
-pub fn until_it_ends(pid: Pid, limits: RunLimits, folder: &Path) -> io::Result<Ending> {
+pub fn wait(pid: Pid, limits: RunLimits, folder: &Path) -> io::Result<Ending> {
     let stopped_for = wait_within(pid, limits, folder);
     // The child is not reaped yet, so its id still names its own group and nobody else's.
     let _ = kill_process_group(pid, Signal::KILL);
@@ -27,7 +27,7 @@ pub fn until_it_ends(pid: Pid, limits: RunLimits, folder: &Path) -> io::Result<E
     let near_memory_limit = usage.peak_bytes > (limits.memory_mb << 20) / 10 * 8;
     Ok(match stopped_for? {
         Some(limit) => limit,
-        None if wrote_too_much(folder, limits) || signal == Some(libc::SIGXFSZ) => {
+        None if over_output_limit(folder, limits) || signal == Some(libc::SIGXFSZ) => {
             output_limit(limits)
         }
         None if usage.cpu_seconds > limits.cpu_seconds => cpu_timeout(limits),
@@ -41,15 +41,15 @@ pub fn until_it_ends(pid: Pid, limits: RunLimits, folder: &Path) -> io::Result<E
 /// Waits for the program's end, or gives the limit that it passed first.
 fn wait_within(pid: Pid, limits: RunLimits, folder: &Path) -> io::Result<Option<Ending>> {
     let started = Instant::now();
-    let exit_notice = os::exit_notice(pid);
+    let pidfd = os::pidfd(pid);
     loop {
-        pause(exit_notice.as_ref())?;
+        pause(pidfd.as_ref())?;
         let ended = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         if waitid(WaitId::Pid(pid), ended)?.is_some() {
             return Ok(None);
         }
         let spent = os::time_spent(pid);
-        if wrote_too_much(folder, limits) {
+        if over_output_limit(folder, limits) {
             return Ok(Some(output_limit(limits)));
         } else if spent.running > limits.cpu_seconds {
             return Ok(Some(cpu_timeout(limits)));
@@ -60,15 +60,15 @@ fn wait_within(pid: Pid, limits: RunLimits, folder: &Path) -> io::Result<Option<
 }
 
 /// Sleeps until the program ends or it is time to look at it again. Fails once the grader is gone.
-fn pause(exit_notice: Option<&OwnedFd>) -> io::Result<()> {
+fn pause(pidfd: Option<&OwnedFd>) -> io::Result<()> {
     let grader = io::stdin();
-    let watched = [Some(grader.as_fd()), exit_notice.map(OwnedFd::as_fd)];
+    let watched = [Some(grader.as_fd()), pidfd.map(OwnedFd::as_fd)];
     let mut watched: Vec<_> = watched
         .into_iter()
         .flatten()
         .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
         .collect();
-    let milliseconds = if exit_notice.is_some() { 25 } else { 1 };
+    let milliseconds = if pidfd.is_some() { 25 } else { 1 };
     let timeout = Timespec { tv_sec: 0, tv_nsec: milliseconds * 1_000_000 };
     rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
     // The grader sends nothing during a run, so any event on its pipe is the pipe closing.
@@ -76,17 +76,17 @@ fn pause(exit_notice: Option<&OwnedFd>) -> io::Result<()> {
 }
 
 /// The kernel limits each file. This also catches a program that fills the disk with many.
-fn wrote_too_much(folder: &Path, limits: RunLimits) -> bool {
-    const MOST_FILES: usize = 5000;
-    let most_bytes = limits.output_mb << 20;
+fn over_output_limit(folder: &Path, limits: RunLimits) -> bool {
+    const MAX_FILES: usize = 5000;
+    let max_bytes = limits.output_mb << 20;
     let entries = WalkDir::new(folder).into_iter().flatten();
     let sizes: Vec<_> = entries
-        .take(MOST_FILES)
+        .take(MAX_FILES)
         .map(|entry| entry.metadata().map_or(0, |found| found.len()))
         .collect();
-    sizes.len() == MOST_FILES
-        || sizes.iter().any(|&size| size > most_bytes)
-        || sizes.iter().sum::<u64>() > 4 * most_bytes
+    sizes.len() == MAX_FILES
+        || sizes.iter().any(|&size| size > max_bytes)
+        || sizes.iter().sum::<u64>() > 4 * max_bytes
 }
 
 fn output_limit(limits: RunLimits) -> Ending {

@@ -21,7 +21,7 @@ impl Workspace {
         let create = || {
             let folder =
                 tempfile::Builder::new().prefix("gridgrade-").tempdir_in(parent.canonicalize()?)?;
-            make_passable(folder.path())?;
+            make_searchable(folder.path())?;
             anyhow::Ok(Self(folder))
         };
         create().with_context(|| {
@@ -42,20 +42,22 @@ impl Workspace {
             file.as_file().set_permissions(Permissions::from_mode(0o755))?;
             anyhow::Ok(file.into_temp_path())
         };
-        write().with_context(|| format!("cannot write in {}. {MAKE_ROOM}", self.path().display()))
+        write().with_context(|| {
+            format!("cannot write in {}. {DISK_FULL_ADVICE}", self.path().display())
+        })
     }
 }
 
-pub const MAKE_ROOM: &str = "Free some disk space, or set TMPDIR to a folder with more room";
+pub const DISK_FULL_ADVICE: &str = "Free some disk space, or set TMPDIR to a folder with more room";
 
 /// Under root, programs run as another user, who must be able to reach their own folder.
-pub fn make_passable(folder: &Path) -> std::io::Result<()> {
+pub fn make_searchable(folder: &Path) -> std::io::Result<()> {
     let mode = if rustix::process::geteuid().is_root() { 0o711 } else { 0o700 };
     fs::set_permissions(folder, Permissions::from_mode(mode))
 }
 
 fn parent_folder() -> PathBuf {
-    let in_memory = os::memory_folder().filter(|_| std::env::var_os("TMPDIR").is_none());
+    let in_memory = os::tmpfs_folder().filter(|_| std::env::var_os("TMPDIR").is_none());
     let usual = in_memory.unwrap_or_else(std::env::temp_dir);
     let closed =
         |folder: &Path| fs::metadata(folder).is_ok_and(|found| found.permissions().mode() & 1 == 0);
@@ -64,15 +66,15 @@ fn parent_folder() -> PathBuf {
 }
 
 /// On a full disk a correct program's writes fail without a word, so its run proves nothing.
-pub fn ensure_room(folder: &Path) -> Result<()> {
-    const LEAST_BYTES: u64 = 8 << 20;
+pub fn ensure_free_space(folder: &Path) -> Result<()> {
+    const MIN_FREE_BYTES: u64 = 8 << 20;
     let disk = rustix::fs::statvfs(folder)?;
     let out_of_files = disk.f_files > 0 && disk.f_favail == 0;
     let out_of_bytes =
-        disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_BYTES;
+        disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES;
     ensure!(
         !out_of_files && !out_of_bytes,
-        "the disk that holds {} is full. {MAKE_ROOM}",
+        "the disk that holds {} is full. {DISK_FULL_ADVICE}",
         folder.display()
     );
     Ok(())

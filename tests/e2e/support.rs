@@ -166,7 +166,7 @@ pub fn is_root() -> bool {
 
 /// Says so past the test harness, which would hide the output of a test that passes.
 pub fn cannot_run(what: &str, why: &str) {
-    std::io::stderr().write_all(format!("NOT RUN: {what}, because {why}.\n").as_bytes()).unwrap();
+    std::io::stderr().write_all(format!("SKIPPED: {what}, because {why}.\n").as_bytes()).unwrap();
 }
 
 /// The processes whose working folder is, or was, in the test folder.

@@ -41,15 +41,15 @@ pub fn spawn(
 }
 
 /// These systems count processes but not threads, and the user already has one: no fork succeeds.
-pub fn most_tasks() -> u64 {
+pub fn max_tasks() -> u64 {
     1
 }
 
-pub fn memory_folder() -> Option<PathBuf> {
+pub fn tmpfs_folder() -> Option<PathBuf> {
     None
 }
 
-pub fn exit_notice(_pid: Pid) -> Option<OwnedFd> {
+pub fn pidfd(_pid: Pid) -> Option<OwnedFd> {
     None
 }
 

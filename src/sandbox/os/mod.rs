@@ -21,9 +21,7 @@ use rustix::process::Pid;
 use limits_only as system;
 #[cfg(target_os = "linux")]
 use linux as system;
-pub use system::{
-    Confinement, exit_notice, kill_orphans, memory_folder, most_tasks, spawn, time_spent,
-};
+pub use system::{Confinement, kill_orphans, max_tasks, pidfd, spawn, time_spent, tmpfs_folder};
 
 const APPLE: bool = cfg!(target_vendor = "apple");
 

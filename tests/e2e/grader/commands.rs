@@ -63,3 +63,20 @@ fn version_and_completions_print() {
     assert_holds(dir.run(&["--version"]).expect(0).stdout, env!("CARGO_PKG_VERSION"));
     assert_holds(dir.run(&["completions", "bash"]).expect(0).stdout, "--no-sanitize");
 }
+
+#[test]
+fn verbose_logs_each_compile_and_run_to_standard_error() {
+    let dir = TestDir::new();
+    dir.write("pack/assignment.toml", "kind = \"program\"");
+    dir.write("pack/a.args", "first-argument");
+    dir.write("pack/a.in", "");
+    dir.write("pack/a.out", "ok\n");
+    dir.write("work/main.cpp", "#include <cstdio>\nint main() { puts(\"ok\"); }");
+    let logged = dir.run(&["check", "./pack", "work", "--no-cache", "--verbose"]).expect(0);
+    for (event, detail) in [(" compile ", "main.cpp"), (" run ", "first-argument")] {
+        let mut lines = logged.stderr.lines();
+        assert!(lines.any(|line| line.contains(event) && line.contains(detail)), "{logged:#?}");
+    }
+    let quiet = dir.run(&["check", "./pack", "work"]).expect(0);
+    assert_eq!((quiet.stdout, quiet.stderr), (logged.stdout, String::new()));
+}

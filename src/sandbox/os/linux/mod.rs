@@ -1,7 +1,7 @@
 //! Linux: Landlock for files, seccomp for all else.
 
-mod calls;
-mod paths;
+mod landlock;
+mod seccomp;
 mod spawn;
 
 use std::fs;
@@ -29,8 +29,8 @@ impl Confinement {
         let _ = process::set_child_subreaper(Some(process::getpid()));
         // SAFETY: takes a plain number.
         let fixed_addresses = unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) } >= 0;
-        let landlock = confine && paths::is_available();
-        let seccomp = confine && calls::allow_only_ordinary().is_ok();
+        let landlock = confine && landlock::is_available();
+        let seccomp = confine && seccomp::allow_listed_calls().is_ok();
         Self { isolation: Isolation { landlock, seccomp, fixed_addresses, unprivileged: false } }
     }
 
@@ -42,17 +42,17 @@ impl Confinement {
     pub fn apply(&self, request: &Request) -> io::Result<()> {
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if self.isolation.landlock {
-            paths::restrict(request).map_err(io::Error::other)?;
+            landlock::restrict(request).map_err(io::Error::other)?;
         }
         if self.isolation.seccomp {
-            calls::deny_launcher_powers(request.role).map_err(io::Error::other)?;
+            seccomp::deny_launcher_calls(request.role).map_err(io::Error::other)?;
         }
         Ok(())
     }
 }
 
 /// The kernel counts tasks for a whole user, so the limit starts from those that are running.
-pub fn most_tasks() -> u64 {
+pub fn max_tasks() -> u64 {
     const FOR_ONE_PROGRAM: u64 = 128;
     let user = process::getuid();
     if user.is_root() {
@@ -69,17 +69,17 @@ pub fn most_tasks() -> u64 {
 }
 
 /// A disk in memory, if it is roomy and lets programs run. Scratch files cost much less there.
-pub fn memory_folder() -> Option<PathBuf> {
-    const LEAST_BYTES: u64 = 2 << 30;
+pub fn tmpfs_folder() -> Option<PathBuf> {
+    const MIN_FREE_BYTES: u64 = 2 << 30;
     let disk = rustix::fs::statvfs("/dev/shm").ok()?;
     let is_open = rustix::fs::access("/dev/shm", Access::WRITE_OK).is_ok()
         && !disk.f_flag.contains(StatVfsMountFlags::NOEXEC);
-    (is_open && disk.f_bavail.saturating_mul(disk.f_frsize) >= LEAST_BYTES)
+    (is_open && disk.f_bavail.saturating_mul(disk.f_frsize) >= MIN_FREE_BYTES)
         .then(|| "/dev/shm".into())
 }
 
 /// Becomes readable when the process ends.
-pub fn exit_notice(pid: Pid) -> Option<OwnedFd> {
+pub fn pidfd(pid: Pid) -> Option<OwnedFd> {
     process::pidfd_open(pid, PidfdFlags::empty()).ok()
 }
 

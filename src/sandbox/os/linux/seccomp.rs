@@ -18,7 +18,7 @@ use crate::sandbox::Role;
 type Calls = BTreeMap<c_long, Vec<SeccompRule>>;
 
 #[rustfmt::skip]
-const ORDINARY: &[c_long] = &[
+const ALLOWED_CALLS: &[c_long] = &[
     // Open files.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close,
     SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_ppoll,
@@ -32,29 +32,29 @@ const ORDINARY: &[c_long] = &[
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigtimedwait,
     SYS_sigaltstack, SYS_restart_syscall, SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq,
     SYS_sched_yield, SYS_sched_getaffinity, SYS_execve, SYS_wait4, SYS_waitid, SYS_exit, SYS_exit_group,
-    // Time, chance and facts about itself.
+    // Clocks, random numbers and its own ids.
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
     SYS_setitimer, SYS_times, SYS_getrusage, SYS_getrandom, SYS_uname, SYS_sysinfo, SYS_getpid,
     SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getresuid, SYS_getresgid, SYS_getgroups,
-    // For the launcher. A program can only give up more with these, or `deny_launcher_powers` limits them.
+    // For the launcher. A program can only give up more with these, or `deny_launcher_calls` limits them.
     SYS_setuid, SYS_setgid, SYS_setgroups, SYS_pidfd_open, SYS_seccomp, SYS_landlock_create_ruleset,
     SYS_landlock_add_rule, SYS_landlock_restrict_self, SYS_prctl, SYS_setpgid, SYS_kill, SYS_tgkill,
 ];
 
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
-const OLDER_FORMS: &[c_long] = &[
+const LEGACY_CALLS: &[c_long] = &[
     SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_unlink, SYS_rename, SYS_renameat,
     SYS_symlink, SYS_mknod, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_pause, SYS_alarm, SYS_time,
     SYS_getpgrp, SYS_getrlimit, SYS_arch_prctl, SYS_fork, SYS_vfork,
 ];
 // 38 is `renameat`, which not every version of the `libc` crate names here.
 #[cfg(not(target_arch = "x86_64"))]
-const OLDER_FORMS: &[c_long] = &[38];
+const LEGACY_CALLS: &[c_long] = &[38];
 
 /// No sockets, tracing, mounts, namespaces, shared memory or anything else that is not listed.
-pub fn allow_only_ordinary() -> Result<(), Error> {
+pub fn allow_listed_calls() -> Result<(), Error> {
     use SeccompCmpOp::{Eq, Le, MaskedEq};
     const NAMESPACES: c_int = CLONE_NEWUSER
         | CLONE_NEWNS
@@ -64,7 +64,7 @@ pub fn allow_only_ordinary() -> Result<(), Error> {
         | CLONE_NEWUTS
         | CLONE_NEWCGROUP;
     let mut calls: Calls =
-        [ORDINARY, OLDER_FORMS].concat().into_iter().map(|call| (call, vec![])).collect();
+        [ALLOWED_CALLS, LEGACY_CALLS].concat().into_iter().map(|call| (call, vec![])).collect();
     calls.insert(SYS_clone, vec![when(0, MaskedEq((NAMESPACES | CLONE_PARENT) as u64), 0)?]);
     calls.insert(SYS_prlimit64, vec![when(0, Eq, 0)?]);
     // Among the higher commands are those that have signals sent to another process.
@@ -76,7 +76,7 @@ pub fn allow_only_ordinary() -> Result<(), Error> {
     load(calls, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))
 }
 
-pub fn deny_launcher_powers(role: Role) -> Result<(), Error> {
+pub fn deny_launcher_calls(role: Role) -> Result<(), Error> {
     use SeccompCmpOp::{MaskedEq, Ne};
     let itself = std::process::id() as c_int;
     // Before Linux 6.2, Landlock lets a file be emptied by opening it for anything but writing.

@@ -8,7 +8,7 @@ use landlock::{
 use crate::sandbox::Role;
 use crate::sandbox::protocol::{Request, STDERR, STDIN, STDOUT};
 
-/// Older kernels enforce the part of this that they know, and `calls` makes up for the rest.
+/// Older kernels enforce the part of this that they know, and seccomp makes up for the rest.
 const RIGHTS: ABI = ABI::V3;
 
 // Not all of /usr: in containers, people keep their own work under /usr/src.

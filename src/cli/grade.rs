@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<Status> {
     let changes =
         previous.map(|previous| regrade::merge(&mut results, previous, &grader.rubric, &marks));
 
-    stored::save(&out, &results)?;
+    stored::save(&out, &results, &grader.rubric)?;
     report::write_all(&out, &results)?;
     let sheet_updated = Marks::update_sheet(&sheet, &grader.rubric, &results);
     print(changes.map(|changes| report::table::changes(&changes, colour())).unwrap_or_default())?;

@@ -10,14 +10,14 @@ pub mod safety;
 pub mod solution;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
+pub use crate::results::{Diagnosed, Finding, Judgement};
 pub use crate::sandbox::{Ending, Input, OutputFile, Run, Runner};
 pub use remember::remembered;
 
 use crate::evidence::Evidence;
 use crate::files::Files;
-use crate::results::{CheckId, CheckSpec, Verdict};
+use crate::results::{CheckId, CheckSpec};
 
 pub trait Judge: Send + Sync {
     /// Every check that `judge` reports on, in its order.
@@ -55,56 +55,5 @@ pub trait Judge: Send + Sync {
     /// Pack files that stand in for the pack's solution on its public cases, for a student kit.
     fn expected_files(&self) -> Files {
         Files::new()
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Judgement {
-    pub findings: Vec<Finding>,
-    /// The known mistakes that reproduce the program's output on every case that ran to its end.
-    pub diagnosis: Vec<Diagnosed>,
-    /// Whether the program does some of the assignment's real work, as a stub does not.
-    pub real_attempt: bool,
-    /// Remarks for the student that cost nothing and tell nothing of a hidden case.
-    pub notes: Vec<String>,
-    /// Why a person should look at this result.
-    pub attention: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Diagnosed {
-    pub id: String,
-    pub hint: String,
-}
-
-/// A check's outcome, before it has points.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
-    pub id: CheckId,
-    pub verdict: Verdict,
-    pub message: String,
-    /// Of a failed check, the share that was right, from 0 to 1.
-    pub right_share: f64,
-    pub evidence: Vec<Evidence>,
-}
-
-impl Finding {
-    pub fn new(id: impl Into<CheckId>, verdict: Verdict, message: impl Into<String>) -> Self {
-        Self {
-            id: id.into(),
-            verdict,
-            message: message.into(),
-            right_share: 0.0,
-            evidence: Vec::new(),
-        }
-    }
-
-    pub fn pass(id: impl Into<CheckId>) -> Self {
-        Self::new(id, Verdict::Pass, "")
-    }
-
-    pub fn with_evidence(mut self, evidence: impl IntoIterator<Item = Evidence>) -> Self {
-        self.evidence.extend(evidence);
-        self
     }
 }

@@ -26,6 +26,7 @@ use limits::Allowance;
 use upload::Batch;
 
 use crate::files::{self, Files};
+pub use crate::results::HandedIn;
 
 #[derive(Default)]
 pub struct Class {
@@ -50,18 +51,6 @@ pub struct Attempt {
     pub handed_in: HandedIn,
     /// This attempt's own files come last, after those of each earlier one.
     batches: Vec<Arc<Batch>>,
-}
-
-/// What is known of when an attempt came. File dates never count.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum HandedIn {
-    Unknown,
-    /// The LMS marks late work, and did not mark this.
-    NotMarkedLate,
-    MarkedLate,
-    /// A time on the LMS's own clock, whose zone it does not give.
-    Local(jiff::civil::DateTime),
-    At(jiff::Timestamp),
 }
 
 /// An attempt's files, under their original names, without wrapping folders or clutter.

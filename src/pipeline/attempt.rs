@@ -10,8 +10,7 @@ use crate::engine::{Finding, Judgement, safety};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::intake::{Submission, Upload};
-use crate::results::{CheckId, Verdict};
-use crate::score::Assessment;
+use crate::results::{Assessment, CheckId, Verdict};
 use crate::text;
 
 impl Grader {

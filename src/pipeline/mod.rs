@@ -68,7 +68,8 @@ impl Grader {
             notices: [workshop.warnings.clone(), judge.warnings()].concat(),
             ..Results::default()
         };
-        let rubric = Rubric::of(pack, &checks, &judge.known_mistakes())?;
+        let mistakes: Vec<_> = judge.known_mistakes().into_iter().map(String::from).collect();
+        let rubric = Rubric::of(pack, &checks, &mistakes)?;
         Ok(Self { rubric, workshop, judge, rules, checks, sanitize, options: *options, blank })
     }
 

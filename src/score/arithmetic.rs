@@ -2,12 +2,9 @@
 
 use super::credit::Credit;
 use super::rubric::ManualItem;
-use super::{SLACK, rounded};
+use super::{EPSILON, rounded};
 use crate::results::{Check, Term, Verdict};
 use crate::text;
-
-pub(super) const LATE_PENALTY: &str = "Late penalty";
-pub(super) const OVERRIDE: &str = "Score set by the instructor";
 
 /// A term for each group that is worth something. `marked` is `credit.checks` after a person's marks.
 pub(super) fn group_terms(credit: &Credit, marked: &[Check]) -> Vec<Term> {
@@ -24,11 +21,12 @@ pub(super) fn group_terms(credit: &Credit, marked: &[Check]) -> Vec<Term> {
             Some(prices) if group == "case" => capped_working(&judged, prices),
             _ => plain_working(&judged),
         };
-        let by_hand = points_of(&marked) - points_of(&judged);
-        if by_hand.abs() > SLACK {
-            let sign = if by_hand > 0.0 { "+" } else { "" };
-            let by_hand = text::points(by_hand);
-            working = format!("by the grader, {working}; the instructor's marks: {sign}{by_hand}");
+        let difference = points_of(&marked) - points_of(&judged);
+        if difference.abs() > EPSILON {
+            let sign = if difference > 0.0 { "+" } else { "" };
+            let difference = text::points(difference);
+            working =
+                format!("by the grader, {working}; the instructor's marks: {sign}{difference}");
         }
         Term {
             label: label_of(group),

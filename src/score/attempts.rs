@@ -1,17 +1,18 @@
-//! Chooses the attempt that counts.
+//! Scores a student's record: chooses the attempt that counts, and says why it does.
+
+use std::mem::{swap, take};
 
 use super::grade::grade;
 use super::late::{Arrival, Counts, Lateness};
-use super::marks::Row;
-use super::{Assessment, Marks, Rubric};
-use crate::engine::Judgement;
-use crate::intake::{HandedIn, Submission};
-use crate::results::Graded;
+use super::marks::StudentMarks;
+use super::{Marks, Rubric};
+use crate::intake::Submission;
+use crate::results::{Assessment, Graded, HandedIn, Record};
 
 impl Rubric {
     /// The attempts that could count, as indexes into `submission.attempts`. Never empty.
     pub fn attempts_to_assess(&self, submission: &Submission, marks: &Marks) -> Vec<usize> {
-        self.candidates(&handed_in(submission), marks.row(&submission.id))
+        self.candidates(&handed_in(submission), marks.of(&submission.id))
     }
 
     /// `assessments` holds one for each of `attempts_to_assess`.
@@ -21,34 +22,85 @@ impl Rubric {
         assessments: Vec<Assessment>,
         marks: &Marks,
     ) -> Graded {
-        let mut graded =
-            self.score_attempts(&handed_in(submission), assessments, marks.row(&submission.id));
-        graded.attention.extend(submission.attention.iter().cloned());
-        graded.basis.attention.extend(submission.attention.iter().cloned());
-        Graded { id: submission.id.clone(), name: submission.name.clone(), ..graded }
+        let record = Record {
+            handed_in: handed_in(submission),
+            assessments,
+            attention: submission.attention.clone(),
+            pack_hash: self.pack_hash.clone(),
+            ..Record::default()
+        };
+        self.score_record(&submission.id, submission.name.clone(), record, marks)
     }
 
-    pub(super) fn score_attempts(
+    pub(super) fn score_record(
         &self,
-        handed_in: &[HandedIn],
-        assessments: Vec<Assessment>,
-        row: &Row,
+        id: &str,
+        name: Option<String>,
+        mut record: Record,
+        marks: &Marks,
     ) -> Graded {
-        let arrivals = self.arrivals(handed_in, row);
-        let last = handed_in.len() - 1;
-        let unassessed =
-            Assessment { attempt: last, hash: String::new(), judgement: Judgement::default() };
-        let counted = self.best(&assessments, &arrivals, row).unwrap_or(&unassessed);
-        let mut graded = grade(self, counted, &arrivals[counted.attempt], row);
-        graded.attempts = handed_in.len();
+        let marks = marks.of(id);
+        let mut graded = self.score_attempts(&record, marks, record.absent);
+        if let Some(replaced) = &record.replaced
+            && self.best_counts()
+            && graded.late
+            && marks.attempt.is_none()
+        {
+            // A time that a person typed is that of the newer files.
+            let untimed = StudentMarks { submitted: None, ..marks.clone() };
+            let mut on_time = self.score_attempts(replaced, &untimed, true);
+            if graded.score.is_some() && on_time.score >= graded.score {
+                on_time.attention.push(
+                    "The on-time files of an earlier run count: the new ones are late, and earn no more after the penalty. \
+                     To count the new ones, fill in `attempt`.".to_owned(),
+                );
+                graded = on_time;
+            }
+        }
+        if record.absent {
+            graded.attention.push("Not in the latest class: kept from an earlier run.".to_owned());
+        }
+        if graded.basis.pack_hash.as_ref().is_some_and(|hash| *hash != self.pack_hash) {
+            graded.attention.push(
+                "The pack has changed since these files were run. Today's points apply to the earlier verdicts.".to_owned(),
+            );
+        }
+        pair_evidence(&mut graded, &mut record, |_, stored| stored.clear());
+        graded.basis.record = record;
+        Graded { id: id.to_owned(), name, ..graded }
+    }
+
+    fn score_attempts(&self, record: &Record, marks: &StudentMarks, carried_over: bool) -> Graded {
+        let arrivals = self.arrivals(&record.handed_in, marks);
+        let last = arrivals.len() - 1;
+        let candidates = self.candidates(&record.handed_in, marks);
+        let judged = record.assessments.iter().filter(|one| one.attempt <= last);
+        let (eligible, others): (Vec<_>, Vec<_>) =
+            judged.partition(|one| candidates.contains(&one.attempt));
+        let unassessed = Assessment { attempt: last, ..Assessment::default() };
+        let counted = [&eligible, &others]
+            .into_iter()
+            .find_map(|among| self.best(among, &arrivals, marks, carried_over))
+            .unwrap_or(&unassessed);
+        let mut graded = grade(self, counted, &arrivals[counted.attempt], marks, carried_over);
+        graded.attempts = arrivals.len();
 
         let which = format!("Attempt {} of {} counts", graded.attempt, graded.attempts);
-        match row.attempt {
+        let is_timed =
+            marks.attempt.is_some() || marks.extension.is_some() || marks.submitted.is_some();
+        match marks.attempt {
             Some(chosen) if chosen > graded.attempts => {
                 graded.provisional = true;
                 graded.attention.push(format!(
                     "The marks sheet asks for attempt {chosen}, which is not there. {which}."
                 ));
+            }
+            _ if eligible.len() < candidates.len() => {
+                graded.provisional |= is_timed;
+                graded.attention.extend(is_timed.then(|| {
+                    "The marks may make another attempt count. Grade this student's files again."
+                        .to_owned()
+                }));
             }
             _ if counted.attempt == last => {}
             Some(_) => graded.notes.push(format!("{which}, as the instructor chose.")),
@@ -60,26 +112,35 @@ impl Rubric {
                 graded.notes.push(note);
             }
         }
+        graded.notes.dedup();
+        graded.attention.extend(record.attention.iter().cloned());
+        graded.basis.attention.extend(record.attention.iter().cloned());
+        graded.basis.pack_hash = carried_over.then(|| record.pack_hash.clone());
         graded
     }
 
-    /// The sheet's time is that of the attempt that the sheet chooses, or else of the last.
-    fn arrivals(&self, handed_in: &[HandedIn], row: &Row) -> Vec<Arrival> {
-        let timed = chosen(row, handed_in.len()).unwrap_or(handed_in.len() - 1);
+    pub(super) fn best_counts(&self) -> bool {
+        self.late.as_ref().is_some_and(|late| late.counts == Counts::Best)
+    }
+
+    /// A typed time is that of the attempt that a person chose, or else of the last.
+    fn arrivals(&self, handed_in: &[HandedIn], marks: &StudentMarks) -> Vec<Arrival> {
+        let handed_in = if handed_in.is_empty() { &[HandedIn::Unknown] } else { handed_in };
+        let timed = chosen(marks, handed_in.len()).unwrap_or(handed_in.len() - 1);
         let arrival = |(index, &lms): (usize, &HandedIn)| {
-            let typed = row.submitted.filter(|_| index == timed);
-            Arrival::of(self.late.as_ref(), lms, typed, row.extension)
+            let typed = marks.submitted.filter(|_| index == timed);
+            Arrival::of(self.late.as_ref(), lms, typed, marks.extension)
         };
         handed_in.iter().enumerate().map(arrival).collect()
     }
 
-    pub(super) fn candidates(&self, handed_in: &[HandedIn], row: &Row) -> Vec<usize> {
-        let arrivals = self.arrivals(handed_in, row);
-        if let Some(index) = chosen(row, arrivals.len()) {
+    pub(super) fn candidates(&self, handed_in: &[HandedIn], marks: &StudentMarks) -> Vec<usize> {
+        let arrivals = self.arrivals(handed_in, marks);
+        if let Some(index) = chosen(marks, arrivals.len()) {
             return vec![index];
         }
         let last = arrivals.len() - 1;
-        if self.late.as_ref().is_none_or(|late| late.counts == Counts::Last) {
+        if !self.best_counts() {
             return vec![last];
         }
         let on_time = arrivals.iter().rposition(|arrival| arrival.lateness == Lateness::OnTime);
@@ -92,22 +153,41 @@ impl Rubric {
     /// later. One that the grader failed on wins, since it might have been the best.
     fn best<'a>(
         &self,
-        assessments: &'a [Assessment],
+        assessments: &[&'a Assessment],
         arrivals: &[Arrival],
-        row: &Row,
+        marks: &StudentMarks,
+        carried_over: bool,
     ) -> Option<&'a Assessment> {
         if let [only] = assessments {
             return Some(only);
         }
-        // A score set by hand would make every attempt equal.
-        let mut row = row.clone();
-        row.score = None;
-        assessments.iter().max_by_key(|assessment| {
+        // An override would make every attempt equal.
+        let marks = StudentMarks { score: None, ..marks.clone() };
+        assessments.iter().copied().max_by_key(|assessment| {
             let arrival = &arrivals[assessment.attempt];
-            let score = grade(self, assessment, arrival, &row).score;
+            let score = grade(self, assessment, arrival, &marks, carried_over).score;
             let hundredths = score.map_or(i64::MAX, |score| (score * 100.0).round() as i64);
             (hundredths, arrival.lateness == Lateness::OnTime, assessment.attempt)
         })
+    }
+}
+
+/// Takes a result's record, with the evidence that stood in its checks.
+pub(super) fn take_record(graded: &mut Graded) -> Record {
+    let mut record = take(&mut graded.basis.record);
+    pair_evidence(graded, &mut record, swap);
+    record
+}
+
+type Pieces = Vec<crate::evidence::Evidence>;
+
+/// Calls `visit` with the evidence of each check, and that of the finding that it was made from.
+fn pair_evidence(graded: &mut Graded, record: &mut Record, visit: fn(&mut Pieces, &mut Pieces)) {
+    let judgement = record.judgement_mut(graded.attempt, &graded.hash);
+    for finding in judgement.into_iter().flat_map(|judgement| &mut judgement.findings) {
+        if let Some(check) = graded.checks.iter_mut().find(|check| check.id == finding.id) {
+            visit(&mut check.evidence, &mut finding.evidence);
+        }
     }
 }
 
@@ -115,6 +195,6 @@ fn handed_in(submission: &Submission) -> Vec<HandedIn> {
     submission.attempts.iter().map(|attempt| attempt.handed_in).collect()
 }
 
-fn chosen(row: &Row, attempts: usize) -> Option<usize> {
-    row.attempt.filter(|number| (1..=attempts).contains(number)).map(|number| number - 1)
+fn chosen(marks: &StudentMarks, attempts: usize) -> Option<usize> {
+    marks.attempt.filter(|number| (1..=attempts).contains(number)).map(|number| number - 1)
 }

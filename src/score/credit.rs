@@ -1,9 +1,8 @@
 //! The points that the grader's own findings earn, before any person's marks.
 
-use super::rubric::Item;
-use super::{Rubric, SLACK};
-use crate::engine::{Finding, Judgement};
-use crate::results::{Check, Verdict};
+use super::rubric::AutomaticItem;
+use super::{EPSILON, Rubric};
+use crate::results::{Check, Finding, Judgement, Verdict};
 
 pub(super) struct Credit {
     /// One for each of the rubric's checks.
@@ -12,14 +11,20 @@ pub(super) struct Credit {
     pub cap: Option<Vec<(String, f64)>>,
 }
 
+const ADDED_SINCE: &str = "Not run: this check was added after the submission was last graded.";
+const NO_VERDICT: &str = "The grader gave no verdict. That is its fault, not yours.";
 const NEEDS_REAL_ATTEMPT: &str = "No fault found, but this earns points only once the program runs and does some of the assignment's work.";
 
-pub(super) fn credit(rubric: &Rubric, judgement: &Judgement) -> Credit {
-    let check = |item: &Item| {
+/// `carried_over` says that the judgement is of an earlier run, which may have had fewer checks.
+pub(super) fn credit(rubric: &Rubric, judgement: &Judgement, carried_over: bool) -> Credit {
+    let check = |item: &AutomaticItem| {
         let found = judgement.findings.iter().find(|finding| finding.id == item.spec.id);
         let finding = found.cloned().unwrap_or_else(|| {
-            let message = "The grader gave no verdict. That is its fault, not yours.";
-            Finding::new(&item.spec.id, Verdict::GraderError, message)
+            let (verdict, message) = match carried_over {
+                true => (Verdict::Pending, ADDED_SINCE),
+                false => (Verdict::GraderError, NO_VERDICT),
+            };
+            Finding::new(&item.spec.id, verdict, message)
         });
         let mut message = finding.message;
         let share = match finding.verdict {
@@ -34,7 +39,7 @@ pub(super) fn credit(rubric: &Rubric, judgement: &Judgement) -> Credit {
             | Verdict::Timeout
             | Verdict::MemoryLimit
             | Verdict::OutputLimit => {
-                rubric.partial.share * finding.right_share.clamp(0.0, MOST_RIGHT_SHARE)
+                rubric.partial.share * finding.right_share.clamp(0.0, MAX_RIGHT_SHARE)
             }
         };
         Check {
@@ -53,7 +58,7 @@ pub(super) fn credit(rubric: &Rubric, judgement: &Judgement) -> Credit {
 }
 
 /// A failed check always costs something, however little of it was wrong.
-const MOST_RIGHT_SHARE: f64 = 0.99;
+const MAX_RIGHT_SHARE: f64 = 0.99;
 
 /// Where known mistakes explain every failed case, scales those cases' losses down to the prices.
 fn cap_the_loss(
@@ -76,7 +81,7 @@ fn cap_the_loss(
     let loss: f64 = failed.iter().map(|check| check.max_points - check.points).sum();
     let explained =
         !prices.is_empty() && failed.iter().all(|check| check.verdict == Verdict::Wrong);
-    if !explained || loss <= cap + SLACK {
+    if !explained || loss <= cap + EPSILON {
         return None;
     }
     for check in failed {

@@ -3,16 +3,17 @@
 use anyhow::Result;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::times::{self, Moment};
-use crate::intake::HandedIn;
 use crate::pack::Pack;
-use crate::results::Basis;
+use crate::results::HandedIn;
 use crate::text;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct LatePolicy {
     pub due: Option<Timestamp>,
+    #[serde(with = "jiff::fmt::serde::tz::optional")]
     pub zone: Option<TimeZone>,
     pub counts: Counts,
     /// Shortest first. Work that is later than the last earns nothing.
@@ -29,14 +30,14 @@ struct Section {
     counts: Counts,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "{ up_to_hours = 24, penalty_percent = 50 }")]
 struct Tier {
     up_to_hours: f64,
     penalty_percent: f64,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Counts {
     #[default]
@@ -59,7 +60,7 @@ pub(super) struct Arrival {
     /// Also true of a late mark that costs nothing, for want of a policy.
     pub late: bool,
     pub shown: Option<String>,
-    lms: HandedIn,
+    pub lms: HandedIn,
 }
 
 #[derive(Debug, PartialEq)]
@@ -77,7 +78,7 @@ pub(super) enum Lateness {
 
 impl LatePolicy {
     pub fn of(pack: &Pack) -> Result<Option<Self>> {
-        let Some(section) = pack.section::<Option<Section>>("late")? else {
+        let Some(mut section) = pack.section::<Option<Section>>("late")? else {
             return Ok(None);
         };
         let zone = section.zone.as_deref().map(times::zone).transpose();
@@ -85,6 +86,8 @@ impl LatePolicy {
         let due = section.due.map(|due| due_time(&due, zone.as_ref())).transpose();
         let due = due.map_err(|cause| pack.error("late.due", cause))?;
         check_tiers(&section.tiers).map_err(|cause| pack.error("late.tiers", cause))?;
+        // JSON cannot hold `inf`.
+        section.tiers.iter_mut().for_each(|tier| tier.up_to_hours = tier.up_to_hours.min(f64::MAX));
         Ok(Some(Self { due, zone, counts: section.counts, tiers: section.tiers }))
     }
 
@@ -181,29 +184,6 @@ impl Arrival {
             shown: came.map(|came| came.shown(policy.and_then(|policy| policy.zone.as_ref()))),
             lms,
         }
-    }
-
-    /// `Basis::lms_time` and `Basis::lms_late`.
-    pub fn as_stored(&self) -> (Option<String>, Option<bool>) {
-        match self.lms {
-            HandedIn::Unknown => (None, None),
-            HandedIn::NotMarkedLate => (None, Some(false)),
-            HandedIn::MarkedLate => (None, Some(true)),
-            HandedIn::Local(time) => (Some(time.to_string()), None),
-            HandedIn::At(time) => (Some(time.to_string()), None),
-        }
-    }
-}
-
-/// The reverse of `Arrival::as_stored`.
-pub(super) fn handed_in(basis: &Basis) -> HandedIn {
-    match (&basis.lms_time, basis.lms_late) {
-        (Some(time), _) => (time.parse().map(HandedIn::At))
-            .or_else(|_| time.parse().map(HandedIn::Local))
-            .unwrap_or(HandedIn::Unknown),
-        (None, Some(true)) => HandedIn::MarkedLate,
-        (None, Some(false)) => HandedIn::NotMarkedLate,
-        (None, None) => HandedIn::Unknown,
     }
 }
 

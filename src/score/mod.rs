@@ -1,8 +1,12 @@
 //! Turns findings into points: the rubric, partial credit, marks and the late policy.
+//!
+//! A result is a pure function of a student's `Record`, the `Rubric` and the `Marks`. The first two
+//! are stored with the results, so scoring again needs no pack, compiler or sandbox.
 
 mod arithmetic;
 mod attempts;
 mod credit;
+mod format_1;
 mod grade;
 mod late;
 mod marks;
@@ -18,21 +22,10 @@ mod times;
 pub use marks::Marks;
 pub use rubric::Rubric;
 
-use crate::engine::Judgement;
-
-/// What the grader found in one attempt.
-pub struct Assessment {
-    /// An index into `Submission::attempts`.
-    pub attempt: usize,
-    pub hash: String,
-    /// Holds one finding for each of the rubric's checks.
-    pub judgement: Judgement,
-}
-
 /// The float error that a sum of points may hold.
-const SLACK: f64 = 1e-9;
+const EPSILON: f64 = 1e-9;
 
 /// To two decimals. A half goes up, also when float error leaves it a hair short.
 fn rounded(points: f64) -> f64 {
-    ((points + SLACK) * 100.0).round() / 100.0 + 0.0
+    ((points + EPSILON) * 100.0).round() / 100.0 + 0.0
 }

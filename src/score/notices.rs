@@ -2,7 +2,8 @@
 
 use super::late::time_of;
 use super::{Marks, Rubric};
-use crate::intake::{Class, HandedIn, Submission};
+use crate::intake::{Class, Submission};
+use crate::results::HandedIn;
 use crate::text;
 
 impl Rubric {
@@ -20,7 +21,7 @@ impl Rubric {
         let any_attempt = |one: &Submission, test: fn(HandedIn) -> bool| {
             one.attempts.iter().any(|attempt| test(attempt.handed_in))
         };
-        let typed = |one: &Submission| marks.row(&one.id).submitted.is_some();
+        let typed = |one: &Submission| marks.of(&one.id).submitted.is_some();
         match self.late.as_ref().map(|late| late.due) {
             None => {
                 let late = those(&|one| any_attempt(one, |came| came == HandedIn::MarkedLate));

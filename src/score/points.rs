@@ -9,21 +9,21 @@ use crate::pack::Pack;
 use crate::results::CheckSpec;
 use crate::text;
 
-pub(super) const MOST_POINTS: f64 = 1e6;
+pub(super) const MAX_POINTS: f64 = 1e6;
 /// What the checks share in a pack that has no `[points]`.
 const DEFAULT_TOTAL: f64 = 100.0;
 
 /// Points by group, by check id or by pattern (`case/error-*`), in lower case.
 type Table = BTreeMap<String, f64>;
 
-pub(super) struct Allotment {
+pub(super) struct Weights {
     /// One for each check.
     pub points: Vec<f64>,
     /// On points that have no checks, and checks that have no points.
     pub remarks: Vec<String>,
 }
 
-impl Allotment {
+impl Weights {
     pub fn of(pack: &Pack, checks: &[CheckSpec]) -> Result<Self> {
         let ids: Vec<_> = checks.iter().map(|check| check.id.as_str().to_lowercase()).collect();
         let Some(given) = pack.section::<Option<Table>>("points")? else {
@@ -91,7 +91,7 @@ fn resolved(
     let mut table = Table::new();
     for (name, &value) in given {
         let key = format!("points.{name}");
-        within(pack, &key, value, MOST_POINTS)?;
+        within(pack, &key, value, MAX_POINTS)?;
         let group = group_of(name);
         let is_pattern = name.ends_with('*') && known.contains(group);
         let name = if group == "case" && pack.cases_swapped || group == "rule" && rules_are_off {
@@ -116,9 +116,9 @@ fn resolved(
     Ok(table)
 }
 
-pub(super) fn within(pack: &Pack, key: &str, value: f64, most: f64) -> Result<()> {
-    if (0.0..=most).contains(&value) {
+pub(super) fn within(pack: &Pack, key: &str, value: f64, max: f64) -> Result<()> {
+    if (0.0..=max).contains(&value) {
         return Ok(());
     }
-    Err(pack.error(key, format!("`{key}` is {value}. Give a number from 0 to {most}.")))
+    Err(pack.error(key, format!("`{key}` is {value}. Give a number from 0 to {max}.")))
 }

@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::late::LatePolicy;
-use super::points::{Allotment, MOST_POINTS, within};
+use super::points::{MAX_POINTS, Weights, within};
 use super::rounded;
 use crate::pack::Pack;
 use crate::results::{CheckId, CheckSpec};
-use crate::text;
+use crate::{files, text};
 
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Rubric {
-    pub(super) checks: Vec<Item>,
+    pub pack_hash: String,
+    pub(super) checks: Vec<AutomaticItem>,
     pub(super) manual: Vec<ManualItem>,
     pub(super) partial: Partial,
     pub(super) late: Option<LatePolicy>,
@@ -22,22 +25,21 @@ pub struct Rubric {
     pub(super) remarks: Vec<String>,
 }
 
-pub(super) struct Item {
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct AutomaticItem {
+    #[serde(flatten)]
     pub spec: CheckSpec,
     pub points: f64,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table such as { points = 10, title = \"Style\" }")]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct ManualItem {
-    #[serde(skip)]
-    pub id: String,
+    pub id: CheckId,
     pub points: f64,
-    #[serde(default)]
     pub title: String,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Partial {
     /// What a failed check earns of the part that was right.
@@ -52,29 +54,30 @@ impl Partial {
         self.prices.get(mistake).copied().or(self.price)
     }
 
-    fn of(pack: &Pack, known_mistakes: &[&str]) -> Result<Self> {
+    fn of(pack: &Pack, known_mistakes: &[String]) -> Result<Self> {
         let partial: Self = pack.section("partial")?;
         within(pack, "partial.share", partial.share, 1.0)?;
-        within(pack, "partial.price", partial.price.unwrap_or(0.0), MOST_POINTS)?;
+        within(pack, "partial.price", partial.price.unwrap_or(0.0), MAX_POINTS)?;
         for (id, &price) in &partial.prices {
             let key = format!("partial.prices.{id}");
-            if !known_mistakes.contains(&id.as_str()) {
-                let advice = text::suggest(id, known_mistakes.iter().copied());
+            if !known_mistakes.contains(id) {
+                let advice = text::suggest(id, known_mistakes.iter().map(String::as_str));
                 return Err(pack.error(&key, format!("there is no known mistake `{id}`. {advice}")));
             }
-            within(pack, &key, price, MOST_POINTS)?;
+            within(pack, &key, price, MAX_POINTS)?;
         }
         Ok(partial)
     }
 }
 
 impl Rubric {
-    /// `checks` holds `build`, and `safety/bounds` only where that runs.
-    pub fn of(pack: &Pack, checks: &[CheckSpec], known_mistakes: &[&str]) -> Result<Self> {
-        let Allotment { points, remarks } = Allotment::of(pack, checks)?;
+    pub fn of(pack: &Pack, checks: &[CheckSpec], known_mistakes: &[String]) -> Result<Self> {
+        let Weights { points, remarks } = Weights::of(pack, checks)?;
         let manual = manual_items(pack)?;
-        let item = |(check, points): (&CheckSpec, f64)| Item { spec: check.clone(), points };
+        let item =
+            |(check, points): (&CheckSpec, f64)| AutomaticItem { spec: check.clone(), points };
         Ok(Self {
+            pack_hash: files::hash(&pack.files),
             checks: checks.iter().zip(points).map(item).collect(),
             manual,
             partial: Partial::of(pack, known_mistakes)?,
@@ -99,14 +102,21 @@ impl Rubric {
     }
 
     /// Every check that a person can give points for, with the most that it can have.
-    pub(super) fn markable(&self) -> impl Iterator<Item = (&str, f64)> {
-        let manual = self.manual.iter().map(|item| (item.id.as_str(), item.points));
-        manual.chain(self.checks.iter().map(|item| (item.spec.id.as_str(), item.points)))
+    pub(super) fn markable(&self) -> impl Iterator<Item = (&CheckId, f64)> {
+        let manual = self.manual.iter().map(|item| (&item.id, item.points));
+        manual.chain(self.checks.iter().map(|item| (&item.spec.id, item.points)))
     }
 }
 
 fn manual_items(pack: &Pack) -> Result<Vec<ManualItem>> {
-    let items: BTreeMap<String, ManualItem> = pack.section("manual")?;
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields, expecting = "a table such as { points = 10, title = \"Style\" }")]
+    struct Typed {
+        points: f64,
+        #[serde(default)]
+        title: String,
+    }
+    let items: BTreeMap<String, Typed> = pack.section("manual")?;
     let checked = items.into_iter().map(|(name, item)| {
         let key = format!("manual.{name}");
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
@@ -115,9 +125,9 @@ fn manual_items(pack: &Pack) -> Result<Vec<ManualItem>> {
             );
             return Err(pack.error(&key, cause));
         }
-        within(pack, &format!("{key}.points"), item.points, MOST_POINTS)?;
+        within(pack, &format!("{key}.points"), item.points, MAX_POINTS)?;
         let title = if item.title.is_empty() { name.clone() } else { text::printable(item.title) };
-        Ok(ManualItem { id: CheckId::manual(&name).to_string(), title, ..item })
+        Ok(ManualItem { id: CheckId::manual(&name), title, points: item.points })
     });
     checked.collect()
 }

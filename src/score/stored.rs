@@ -5,14 +5,22 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::{Rubric, format_1};
 use crate::files;
 use crate::results::{FORMAT, Results};
 use crate::text;
 
 pub const RESULTS: &str = "results.json";
 const HISTORY: &str = "history";
+
+#[derive(Serialize)]
+struct Stored<'a> {
+    #[serde(flatten)]
+    results: &'a Results,
+    rubric: &'a Rubric,
+}
 
 /// `path` is a results file, or the folder that holds one.
 pub fn load(path: &Path) -> Result<Results> {
@@ -34,11 +42,13 @@ pub fn load(path: &Path) -> Result<Results> {
         format <= FORMAT,
         "{shown} is in format {format}, and this gridgrade reads format {FORMAT}. Install a newer gridgrade."
     );
-    results.with_context(|| {
+    let mut results = results.with_context(|| {
         format!(
             "{shown} is damaged, or is not gridgrade's. Put back a copy from `{HISTORY}` beside it, or use another folder"
         )
-    })
+    })?;
+    format_1::upgrade(&mut results);
+    Ok(results)
 }
 
 /// The results that a new run into `out` would replace.
@@ -58,13 +68,14 @@ pub fn previous(out: &Path, assignment: &str) -> Result<Option<Results>> {
 }
 
 /// Results that differ from these are first kept as `history/results-N.json`.
-pub fn save(out: &Path, results: &Results) -> Result<()> {
+pub fn save(out: &Path, results: &Results, rubric: &Rubric) -> Result<()> {
+    let stored = &Stored { results, rubric };
     let path = out.join(RESULTS);
     if path.exists() {
         let unreadable = || format!("cannot read {}", path.display());
         let (mut old, mut new) = (blake3::Hasher::new(), blake3::Hasher::new());
         File::open(&path).and_then(|file| old.update_reader(file)).with_context(unreadable)?;
-        write(results, &mut new)?;
+        write(stored, &mut new)?;
         if old.finalize() == new.finalize() {
             return Ok(());
         }
@@ -75,12 +86,12 @@ pub fn save(out: &Path, results: &Results) -> Result<()> {
             Ok(())
         })?;
     }
-    files::write_whole_with(&path, |file| write(results, file))
+    files::write_whole_with(&path, |file| write(stored, file))
 }
 
-fn write(results: &Results, to: impl Write) -> Result<()> {
+fn write(stored: &Stored, to: impl Write) -> Result<()> {
     let mut to = BufWriter::with_capacity(1 << 16, to);
-    serde_json::to_writer_pretty(&mut to, results)?;
+    serde_json::to_writer_pretty(&mut to, stored)?;
     writeln!(to)?;
     Ok(to.flush()?)
 }

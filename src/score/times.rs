@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
+use jiff::fmt::strtime;
 use jiff::tz::{Offset, TimeZone};
 use regex::{Captures, Regex};
 
@@ -88,7 +89,7 @@ fn read(typed: &str, zone: Option<&TimeZone>, default: Option<Time>) -> Result<M
         let pattern = r"(?x) ^(?<date>.*?) (?:[\s,]+(?:at\s+)?|t)
             (?<hour>[0-9]{1,2}) (?: :(?<minute>[0-9]{2}) (?: :(?<second>[0-9]{2}) (?:[.,][0-9]+)? )? )?
             \s* (?:(?<half>[ap])\.?m\.?)? \s* (?<zone>[a-z]{1,5} | [+-][0-9]{2}(?: :?[0-9]{2})?)? $";
-        crate::text::pattern(pattern)
+        text::pattern(pattern)
     });
     let typed = typed.trim().to_lowercase();
     let parts = DATE_AND_TIME
@@ -132,41 +133,37 @@ fn instant(local: DateTime, suffix: &str, zone: Option<&TimeZone>) -> Option<Tim
     readings.into_iter().find(|&time| in_words(time, zone).to_lowercase().ends_with(&ending))
 }
 
-fn date(typed: &str) -> Result<Date, String> {
-    const MONTHS: &str =
-        "january february march april may june july august september october november december";
-    const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
-    let place = |names: &str, word: &str| {
-        names.split(' ').position(|name| word.len() >= 3 && name.starts_with(word))
-    };
-    let unreadable = || format!("is not a date that gridgrade can read. {ADVICE}");
+/// Tried on a date's words, joined by `/`. Of two that fit, the first has the day first.
+const DATE_FORMATS: [&str; 11] = [
+    "%Y/%m/%d", "%Y/%b/%d", "%Y/%d/%b", "%d/%b/%Y", "%d/%b/%y", "%b/%d/%Y", "%b/%d/%y", "%d/%m/%Y",
+    "%d/%m/%y", "%m/%d/%Y", "%m/%d/%y",
+];
 
-    let is_separator = |c: char| !c.is_alphanumeric() && c != ':';
-    let (mut named_month, mut numbers) = (None, Vec::<i16>::new());
-    for word in typed.split(is_separator).filter(|word| !word.is_empty()) {
-        if let (None, Some(month)) = (named_month, place(MONTHS, word)) {
-            named_month = Some(month as i16 + 1);
-        } else if place(WEEKDAYS, word).is_none() {
-            let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end));
-            numbers.push(digits.unwrap_or(word).parse().map_err(|_| unreadable())?);
-        }
+fn date(typed: &str) -> Result<Date, String> {
+    // The formats have no use for a weekday, the `th` of `20th` or the end of a month's name.
+    static EXTRAS: LazyLock<Regex> = LazyLock::new(|| {
+        text::pattern(
+            r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|([0-9])(?:st|nd|rd|th)\b|([a-z]{3})[a-z]*",
+        )
+    });
+    let bare = EXTRAS.replace_all(typed, "$1$2");
+    let words: Vec<_> =
+        bare.split(|c: char| !c.is_alphanumeric() && c != ':').filter(|w| !w.is_empty()).collect();
+    let fitting =
+        DATE_FORMATS.iter().filter_map(|format| strtime::parse(format, words.join("/")).ok());
+    let fitting: Vec<_> = fitting
+        .filter(|date| date.year().is_some_and(|year| (1970..3000).contains(&year)))
+        .collect();
+    // With hyphens, 26-02-20 could start with its year.
+    if fitting.is_empty() || typed.contains('-') && words.iter().all(|word| word.len() <= 2) {
+        return Err(format!("is not a date that gridgrade can read. {ADVICE}"));
     }
-    let (year, month, day) = match (named_month, &numbers[..]) {
-        (Some(month), &[year @ (1000..), day] | &[day, year]) => (year, month, day),
-        (None, &[year @ (1000..), month, day]) => (year, month, day),
-        // With hyphens, 26-02-20 could start with its year.
-        (None, &[_, _, ..1000]) if typed.contains('-') => return Err(unreadable()),
-        (None, &[day, month, year]) if day > 12 || day == month => (year, month, day),
-        (None, &[month, day @ (13..), year]) => (year, month, day),
-        (None, &[day, month, year]) if typed.contains('.') => (year, month, day),
-        (None, &[_, _, _]) => {
-            return Err(format!("could have its day or its month first. {ADVICE}"));
+    let dates: Vec<_> = fitting.iter().filter_map(|date| date.to_date().ok()).collect();
+    match dates[..] {
+        [] => Err(format!("is not a day of the calendar. {ADVICE}")),
+        [one, other, ..] if one != other && !typed.contains('.') => {
+            Err(format!("could have its day or its month first. {ADVICE}"))
         }
-        _ => return Err(unreadable()),
-    };
-    let year = if year < 100 { 2000 + year } else { year };
-    let date = || Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok();
-    date()
-        .filter(|date| (1970..3000).contains(&date.year()))
-        .ok_or_else(|| format!("is not a day of the calendar. {ADVICE}"))
+        [date, ..] => Ok(date),
+    }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::results::{CheckId, Group};
 use crate::score::Rubric;
 use crate::sheet::Sheet;
 use crate::text;
@@ -29,8 +30,8 @@ pub fn open(path: &Path) -> Result<Option<Sheet>> {
 
 pub struct PointsColumn<'a> {
     pub column: usize,
-    pub check_id: &'a str,
-    pub most: f64,
+    pub check_id: &'a CheckId,
+    pub max: f64,
 }
 
 /// The columns that give a check its points. `style` will do for `manual/style`.
@@ -38,15 +39,16 @@ pub fn for_checks<'a>(sheet: &Sheet, rubric: &'a Rubric) -> Result<Vec<PointsCol
     let is_reserved =
         |name: &&str| [ID, NAME, VERSION].iter().chain(&DECISIONS).any(|own| own == name);
     let mut columns = Vec::new();
-    for (check_id, most) in rubric.markable() {
+    for (check_id, max) in rubric.markable() {
         // Headings match loosely, so `case/a-b` must not take the column of `case/a_b`.
         let is_anothers = |&column: &usize| {
             let heading = sheet.header.get(column);
-            heading != check_id && rubric.markable().any(|(other, _)| other == heading)
+            *check_id != heading && rubric.markable().any(|(other, _)| *other == heading)
         };
-        let short = check_id.strip_prefix("manual/").filter(|name| !is_reserved(name));
+        let short = Some(check_id.name())
+            .filter(|name| check_id.group() == Group::Manual && !is_reserved(name));
         let mut found = Vec::new();
-        for heading in [Some(check_id), short].into_iter().flatten() {
+        for heading in [Some(check_id.as_str()), short].into_iter().flatten() {
             found.extend(sheet.column(heading)?.filter(|column| !is_anothers(column)));
         }
         if found.len() > 1 {
@@ -54,14 +56,15 @@ pub fn for_checks<'a>(sheet: &Sheet, rubric: &'a Rubric) -> Result<Vec<PointsCol
                 sheet.error(&sheet.header, format!("two columns are for `{check_id}`. Keep one."))
             );
         }
-        columns.extend(found.into_iter().map(|column| PointsColumn { column, check_id, most }));
+        columns.extend(found.into_iter().map(|column| PointsColumn { column, check_id, max }));
     }
     Ok(columns)
 }
 
 /// A remark on each filled-in column that looks meant for the grader, and is not read.
 pub fn near_misses(sheet: &Sheet, rubric: &Rubric, read: &[usize]) -> Vec<String> {
-    let known: Vec<_> = DECISIONS.into_iter().chain(rubric.markable().map(|(id, _)| id)).collect();
+    let known: Vec<_> =
+        DECISIONS.into_iter().chain(rubric.markable().map(|(id, _)| id.as_str())).collect();
     let remark = |column: usize| {
         let heading = sheet.header.get(column).to_lowercase();
         let is_near =

@@ -5,24 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{sheet, text};
 
 /// Excel shows a longer number as `1.23457E+11`, and saves it so.
-const MOST_DIGITS: usize = 11;
+const MAX_DIGITS: usize = 11;
 
-pub struct Roster<'a> {
-    by_likeness: BTreeMap<String, BTreeSet<&'a str>>,
+pub struct IdMatcher<'a> {
+    by_normal_form: BTreeMap<String, BTreeSet<&'a str>>,
 }
 
-impl<'a> Roster<'a> {
+impl<'a> IdMatcher<'a> {
     pub fn of(ids: impl Iterator<Item = &'a str>) -> Self {
-        let mut by_likeness = BTreeMap::<_, BTreeSet<_>>::new();
+        let mut by_normal_form = BTreeMap::<_, BTreeSet<_>>::new();
         for id in ids {
-            by_likeness.entry(likeness(id)).or_default().insert(id);
+            by_normal_form.entry(normal_form(id)).or_default().insert(id);
         }
-        Self { by_likeness }
+        Self { by_normal_form }
     }
 
     /// The student with this very id, or else the only one with an id like it.
     pub fn student(&self, typed: &str) -> Option<&'a str> {
-        let alike = self.by_likeness.get(&likeness(typed))?;
+        let alike = self.by_normal_form.get(&normal_form(typed))?;
         alike.get(typed).or(alike.first().filter(|_| alike.len() == 1)).copied()
     }
 
@@ -32,13 +32,14 @@ impl<'a> Roster<'a> {
         if id.starts_with(['\'', '"']) || id.trim() != id || text::printable(id) != id {
             return serde_json::Value::from(id).to_string();
         }
-        let has_twin = self.by_likeness.get(&likeness(id)).is_some_and(|alike| alike.len() > 1);
-        let is_safe = is_digits(id) && id.len() <= MOST_DIGITS && !has_twin;
+        let has_twin =
+            self.by_normal_form.get(&normal_form(id)).is_some_and(|alike| alike.len() > 1);
+        let is_safe = is_digits(id) && id.len() <= MAX_DIGITS && !has_twin;
         if looks_like_a_number(id) && !is_safe { format!("'{id}") } else { sheet::inert(id) }
     }
 }
 
-/// Undoes `Roster::cell_for`.
+/// Undoes `IdMatcher::cell_for`.
 pub fn from_cell(cell: &str) -> String {
     let number = cell.strip_prefix('\'').filter(|rest| looks_like_a_number(rest));
     serde_json::from_str(cell)
@@ -55,7 +56,7 @@ fn looks_like_a_number(id: &str) -> bool {
         && id.chars().all(|c| c.is_ascii_digit() || "eE.,:-".contains(c))
 }
 
-fn likeness(id: &str) -> String {
+fn normal_form(id: &str) -> String {
     let id = id.trim();
     let whole = id.strip_suffix(".0").unwrap_or(id);
     if is_digits(whole) { whole.trim_start_matches('0').to_owned() } else { id.to_lowercase() }

@@ -13,23 +13,24 @@ use anyhow::{Result, bail};
 use super::late::Extension;
 use super::times::Moment;
 use crate::intake::Class;
-use crate::results::Results;
+use crate::results::{CheckId, Results};
 use crate::text;
 
 /// The default is no sheet at all.
 #[derive(Debug, Default)]
 pub struct Marks {
     path: PathBuf,
-    rows: BTreeMap<String, Row>,
+    rows: BTreeMap<String, StudentMarks>,
+    unmarked: StudentMarks,
     pub(super) notices: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Row {
-    line: usize,
-    version: Option<String>,
+pub(super) struct StudentMarks {
+    pub line: usize,
+    pub version: Option<String>,
     /// By check id, manual items included.
-    pub points: BTreeMap<String, f64>,
+    pub points: BTreeMap<CheckId, f64>,
     /// The final score.
     pub score: Option<f64>,
     pub extension: Option<Extension>,
@@ -45,10 +46,10 @@ impl Marks {
     pub fn matched_to(mut self, class: &Class, previous: Option<&Results>) -> Result<Self> {
         let earlier = previous.into_iter().flat_map(|results| &results.submissions);
         let present = class.submissions.iter().map(|submission| submission.id.as_str());
-        let roster = ids::Roster::of(present.chain(earlier.map(|graded| graded.id.as_str())));
+        let matcher = ids::IdMatcher::of(present.chain(earlier.map(|graded| graded.id.as_str())));
         let mut nobodys = Vec::new();
         for (typed, row) in std::mem::take(&mut self.rows) {
-            match roster.student(&typed) {
+            match matcher.student(&typed) {
                 Some(id) => self.add(id, row)?,
                 None if row.is_filled_in() => nobodys.push(typed),
                 None => {}
@@ -64,21 +65,11 @@ impl Marks {
         Ok(self)
     }
 
-    pub(super) fn row(&self, id: &str) -> &Row {
-        static EMPTY: Row = Row {
-            line: 0,
-            version: None,
-            points: BTreeMap::new(),
-            score: None,
-            extension: None,
-            submitted: None,
-            attempt: None,
-            comment: None,
-        };
-        self.rows.get(id).unwrap_or(&EMPTY)
+    pub(super) fn of(&self, id: &str) -> &StudentMarks {
+        self.rows.get(id).unwrap_or(&self.unmarked)
     }
 
-    fn add(&mut self, id: &str, row: Row) -> Result<()> {
+    fn add(&mut self, id: &str, row: StudentMarks) -> Result<()> {
         let line = row.line;
         if let Some(twin) = self.rows.insert(id.to_owned(), row) {
             bail!(
@@ -93,7 +84,7 @@ impl Marks {
     }
 }
 
-impl Row {
+impl StudentMarks {
     /// Whether points were given to other files than those with this hash.
     pub fn is_stale(&self, hash: &str) -> bool {
         let differs = |version: &String| !version.eq_ignore_ascii_case(&version_of(hash));

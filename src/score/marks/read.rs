@@ -7,7 +7,7 @@ use jiff::Span;
 use jiff::tz::TimeZone;
 
 use super::columns::{self, DECISIONS, ID, PointsColumn, VERSION};
-use super::{Marks, Row, ids};
+use super::{Marks, StudentMarks, ids};
 use crate::score::late::Extension;
 use crate::score::{Rubric, rounded, times};
 use crate::sheet::{self, Sheet};
@@ -50,22 +50,22 @@ struct Cells<'a> {
 }
 
 impl Cells<'_> {
-    fn row(&self, rubric: &Rubric, checks: &[PointsColumn]) -> Result<Row> {
+    fn row(&self, rubric: &Rubric, checks: &[PointsColumn]) -> Result<StudentMarks> {
         let zone = rubric.late.as_ref().and_then(|late| late.zone.as_ref());
-        let mut row = Row {
+        let mut row = StudentMarks {
             line: self.cells.line,
             version: self.parse(VERSION, |cell| Ok(cell.to_owned()))?,
             extension: self.parse(columns::EXTENSION, |cell| extension(cell, zone))?,
             submitted: self.parse(columns::SUBMITTED, |cell| times::moment(cell, zone))?,
             attempt: self.parse(columns::ATTEMPT, attempt)?,
             comment: self.parse(columns::COMMENT, |cell| Ok(comment(cell)))?,
-            ..Row::default()
+            ..StudentMarks::default()
         };
         if let Some(column) = self.sheet.column(columns::OVERRIDE)? {
             row.score = self.points(column, rubric.max_score())?;
         }
         for check in checks {
-            let points = self.points(check.column, check.most)?;
+            let points = self.points(check.column, check.max)?;
             row.points.extend(points.map(|points| (check.check_id.to_owned(), points)));
         }
         Ok(row)
@@ -88,13 +88,13 @@ impl Cells<'_> {
     }
 
     /// A check worth 1.666… is shown as worth 1.67, so that figure gives it full points.
-    fn points(&self, column: usize, most: f64) -> Result<Option<f64>> {
+    fn points(&self, column: usize, max: f64) -> Result<Option<f64>> {
         match self.sheet.number(self.cells, column)? {
             None => Ok(None),
-            Some(points) if points == rounded(most) => Ok(Some(most)),
-            Some(points) if (0.0..=most).contains(&points) => Ok(Some(points)),
+            Some(points) if points == rounded(max) => Ok(Some(max)),
+            Some(points) if (0.0..=max).contains(&points) => Ok(Some(points)),
             Some(points) => {
-                let cause = format!("{points} is out of range. Give 0 to {}.", text::points(most));
+                let cause = format!("{points} is out of range. Give 0 to {}.", text::points(max));
                 Err(self.sheet.cell_error(self.cells, column, cause))
             }
         }

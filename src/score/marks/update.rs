@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::columns::{self, DECISIONS, ID, NAME, OVERRIDE, VERSION};
-use super::ids::{self, Roster};
+use super::ids::{self, IdMatcher};
 use super::{Marks, version_of};
 use crate::files;
 use crate::results::Results;
@@ -35,8 +35,8 @@ impl Marks {
 fn add_to(sheet: &mut Sheet, rubric: &Rubric, results: &Results) -> Result<()> {
     let checks = columns::for_checks(sheet, rubric)?;
     for item in &rubric.manual {
-        if !checks.iter().any(|check| check.check_id == item.id) {
-            sheet.column_or_add(&item.id)?;
+        if !checks.iter().any(|check| *check.check_id == item.id) {
+            sheet.column_or_add(item.id.as_str())?;
         }
     }
     let id = sheet.column_or_add(ID)?;
@@ -45,16 +45,16 @@ fn add_to(sheet: &mut Sheet, rubric: &Rubric, results: &Results) -> Result<()> {
     let points: Vec<_> =
         checks.iter().map(|check| check.column).chain(sheet.column(OVERRIDE)?).collect();
 
-    let roster = Roster::of(results.submissions.iter().map(|graded| graded.id.as_str()));
+    let matcher = IdMatcher::of(results.submissions.iter().map(|graded| graded.id.as_str()));
     let owner = |(index, row): (usize, &Row)| {
         let typed = Some(ids::from_cell(row.get(id))).filter(|typed| !typed.is_empty())?;
-        Some((roster.student(&typed)?, index))
+        Some((matcher.student(&typed)?, index))
     };
     let row_of: BTreeMap<_, _> = sheet.rows.iter().enumerate().filter_map(owner).collect();
     for graded in &results.submissions {
         let index = row_of.get(graded.id.as_str()).copied().unwrap_or_else(|| {
             let mut row = Row::default();
-            row.set(id, roster.cell_for(&graded.id));
+            row.set(id, matcher.cell_for(&graded.id));
             if let Some((column, name)) = name.zip(graded.name.as_ref()) {
                 row.set(column, sheet::inert(&text::printable(name)));
             }

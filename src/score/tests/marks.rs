@@ -75,7 +75,7 @@ fn matched(sheet: &str, ids: &[&str]) -> Result<Marks> {
 #[test]
 fn a_respelt_id_finds_its_student_and_never_another() {
     let marks = matched("id,override\n7,1\nJD01,2\n42,3", &["007", "jd01", "42", "042"]).unwrap();
-    let scores = ["007", "jd01", "42", "042"].map(|id| marks.row(id).score);
+    let scores = ["007", "jd01", "42", "042"].map(|id| marks.of(id).score);
     assert_eq!(scores, [Some(1.0), Some(2.0), Some(3.0), None]);
     assert_holds(matched("id\n7\n007", &["007"]).unwrap_err(), "both rows are for `007`");
 }

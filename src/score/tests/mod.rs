@@ -12,12 +12,12 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::{Assessment, Marks, Rubric};
+use super::{Marks, Rubric};
 use crate::engine::{Diagnosed, Finding, Judgement};
 use crate::files::Files;
 use crate::intake::HandedIn;
 use crate::pack::{MANIFEST, Pack};
-use crate::results::{Check, CheckSpec, FORMAT, Graded, Results, Verdict};
+use crate::results::{Assessment, Check, CheckSpec, FORMAT, Graded, Record, Results, Verdict};
 
 const CHECKS: [&str; 8] = [
     "build",
@@ -48,7 +48,11 @@ fn rubric_for(pack: &Pack, checks: &[&str]) -> Result<Rubric> {
         needs_real_attempt: id.starts_with("rule/no-") || id.starts_with("safety/"),
         ..CheckSpec::new(*id)
     };
-    Rubric::of(pack, &checks.iter().map(name).collect::<Vec<_>>(), &["tie", "reach"])
+    Rubric::of(
+        pack,
+        &checks.iter().map(name).collect::<Vec<_>>(),
+        &["tie", "reach"].map(String::from),
+    )
 }
 
 fn rubric(sections: &[&str]) -> Rubric {
@@ -100,13 +104,15 @@ fn grade_as(
         hash: HASH.to_owned(),
         judgement: attempts[attempt].1.clone(),
     };
-    let assessments = rubric.candidates(&times, marks.row(id)).into_iter().map(assess).collect();
-    let graded = rubric.score_attempts(&times, assessments, marks.row(id));
+    let assessments = rubric.candidates(&times, marks.of(id)).into_iter().map(assess).collect();
+    let pack_hash = rubric.pack_hash.clone();
+    let record = Record { handed_in: times, assessments, pack_hash, ..Record::default() };
+    let graded = rubric.score_record(id, None, record, marks);
     if let Some(score) = graded.score {
         let terms: f64 = graded.arithmetic.iter().map(|term| term.points).sum();
         assert!((terms - score).abs() < 1e-6, "the terms do not sum to the score: {graded:#?}");
     }
-    Graded { id: id.to_owned(), ..graded }
+    graded
 }
 
 fn grade(rubric: &Rubric, judgement: Judgement) -> Graded {

@@ -88,7 +88,7 @@ fn every_earlier_result_is_kept_and_a_run_that_changes_nothing_adds_none() {
     let out = tempfile::tempdir().unwrap();
     let titled = |title: &str| Results { title: title.to_owned(), ..results(Vec::new()) };
     for title in ["first", "first", "second", "third", "third"] {
-        stored::save(out.path(), &titled(title)).unwrap();
+        stored::save(out.path(), &titled(title), &Rubric::default()).unwrap();
     }
     let title = |path| stored::load(&out.path().join(path)).ok().map(|results| results.title);
     let kept = ["history/results-1.json", "history/results-2.json", "history/results-3.json", ""];

@@ -53,6 +53,6 @@ fn every_id_finds_its_own_row_again() {
     );
     let marks = try_marks(&rubric(&[POINTS, STYLE]), first).unwrap();
     for id in ids {
-        assert_holds(format!("{:?}", marks.row(id)), "v01234567");
+        assert_holds(format!("{:?}", marks.of(id)), "v01234567");
     }
 }

@@ -24,6 +24,7 @@ fn a_time_reads_alike_however_a_spreadsheet_or_an_lms_spells_it() {
         "20.02.26 23:00",
         "20-02-2026 23:00",
         "20-Feb-26 23:00",
+        "Fri 20 Febr. 2026 23:00",
         "Feb 20th, 2026 at 11pm",
         "Friday, 20 February 2026, 11:00 PM",
         "Friday, February 20, 2026 11:00:00 PM CST",

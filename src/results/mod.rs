@@ -2,9 +2,15 @@
 //!
 //! Stored results must open in every later release: add fields with a default, and change none.
 
+mod judgement;
+mod record;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+
+pub use judgement::{Diagnosed, Finding, Judgement};
+pub use record::{Assessment, HandedIn, Record};
 
 pub use crate::check::{CheckId, CheckSpec, Group};
 use crate::evidence::Evidence;
@@ -79,10 +85,21 @@ pub struct Graded {
     pub late: bool,
     /// Absent from the latest class, so kept from an earlier run.
     pub carried_over: bool,
+    pub marks: Applied,
     pub basis: Basis,
 }
 
-/// What scoring needs beyond the checks, to score a result again without the student's files.
+/// The marks that went into a result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Applied {
+    /// The checks whose points a person set.
+    pub points: BTreeMap<CheckId, f64>,
+    /// The override.
+    pub score: Option<f64>,
+}
+
+/// What a score was made from. Scoring reads `record`; the rest describes the attempt that counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Basis {
@@ -98,9 +115,13 @@ pub struct Basis {
     pub attention: Vec<String>,
     /// Of a result that is carried over, the pack that judged it.
     pub pack_hash: Option<String>,
-    /// Of a result that is carried over, the checks that the latest run did not have.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// In results without a `record`, the checks that the latest run did not have.
+    #[serde(skip_serializing)]
     pub shelved: Vec<Check>,
+    /// The working of the late penalty.
+    pub late_penalty: Option<String>,
+    /// Evidence is large, so what stands in the result's checks is not repeated here.
+    pub record: Record,
 }
 
 /// One line of a score's arithmetic. The `points` of all terms sum to the score.

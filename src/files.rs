@@ -69,7 +69,7 @@ pub fn hash(files: &Files) -> String {
 /// its own name. Any other gets a hash after `~`, so that no two ids share a name even on a disk
 /// that ignores letter case or the way in which accents are encoded.
 pub fn safe_name(id: &str) -> String {
-    const LONGEST: usize = 64;
+    const MAX_CHARS: usize = 64;
     const WINDOWS_DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
     let stem = id.split('.').next().unwrap_or(id);
     let is_device = stem.len() <= 4
@@ -80,7 +80,7 @@ pub fn safe_name(id: &str) -> String {
         _ if c.is_ascii_alphanumeric() => c,
         _ => '_',
     };
-    let name: String = id.chars().take(LONGEST).enumerate().map(harmless).collect();
+    let name: String = id.chars().take(MAX_CHARS).enumerate().map(harmless).collect();
     if name.to_lowercase() == id && !id.is_empty() && !id.ends_with('.') && !is_device {
         return name;
     }

@@ -1,29 +1,38 @@
 //! Turns bytes that people wrote into text that is safe to show.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// Decodes a file however an editor saved it: UTF-8, UTF-16 or Latin-1, with any line ends.
+/// Decodes a file however an editor saved it, with any line ends.
 pub fn decode(bytes: &[u8]) -> String {
-    let text = match Encoding::for_bom(bytes).map(|bom| bom.0).or_else(|| unmarked_utf16(bytes)) {
-        Some(encoding) => encoding.decode(bytes).0,
-        None => match std::str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(_) => WINDOWS_1252.decode(bytes).0,
-        },
-    };
+    let (text, ..) = encoding(bytes).decode(bytes);
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// Mostly-ASCII text in UTF-16 has a zero in every other byte.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+/// For a source file. Other bytes stay, since a string's bytes are what the program prints.
+pub fn utf16_to_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if encoding(bytes).is_ascii_compatible() {
+        bytes.into()
+    } else {
+        decode(bytes).into_bytes().into()
+    }
+}
+
+/// The only place that tells encodings apart. A statistical detector would read some
+/// Windows-1252 names as Japanese or Cyrillic, and a marks sheet is saved back as it was read.
+pub fn encoding(bytes: &[u8]) -> &'static Encoding {
+    // Mostly-ASCII text in UTF-16 has a zero in every other byte.
     let pairs = bytes.chunks_exact(2).take(256);
-    let most = |zero: usize| {
-        2 * pairs.clone().filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0).count()
-            > pairs.len()
-    };
-    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|(zero, _)| most(*zero)).map(|(_, utf16)| utf16)
+    let zeros = |at: usize| pairs.clone().filter(|pair| pair[at] == 0 && pair[1 - at] != 0).count();
+    match Encoding::for_bom(bytes) {
+        Some((marked, _)) => marked,
+        None if 2 * zeros(1) > pairs.len() => UTF_16LE,
+        None if 2 * zeros(0) > pairs.len() => UTF_16BE,
+        None if str::from_utf8(bytes).is_ok() => UTF_8,
+        None => WINDOWS_1252,
+    }
 }
 
 /// One line of text with every control character, direction override and invalid byte spelt out.
@@ -52,8 +61,8 @@ fn is_invisible(character: char) -> bool {
     matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
-/// The first `most` lines, each printable and clipped to a width that a terminal can show.
-pub fn excerpt(bytes: &[u8], most: usize) -> String {
+/// The first `max` lines, each printable and clipped to a width that a terminal can show.
+pub fn excerpt(bytes: &[u8], max: usize) -> String {
     const WIDTH: usize = 200;
     let mut lines = bytes.trim_ascii_end().split(|&byte| byte == b'\n');
     let show = |line: &[u8]| {
@@ -62,7 +71,7 @@ pub fn excerpt(bytes: &[u8], most: usize) -> String {
             start.trim_ascii_end().split(|&byte| byte == b'\t').map(printable).collect();
         clip(&words.join("    "), WIDTH)
     };
-    let mut shown: Vec<_> = lines.by_ref().take(most).map(show).collect();
+    let mut shown: Vec<_> = lines.by_ref().take(max).map(show).collect();
     match lines.count() {
         0 => {}
         left => shown.push(format!("... and {} more", count(left, "line"))),
@@ -70,12 +79,12 @@ pub fn excerpt(bytes: &[u8], most: usize) -> String {
     shown.join("\n")
 }
 
-/// At most `most` characters, ending in `...` where some were cut.
-pub fn clip(text: &str, most: usize) -> String {
-    if text.chars().nth(most).is_none() {
+/// At most `max` characters, ending in `...` where some were cut.
+pub fn clip(text: &str, max: usize) -> String {
+    if text.chars().nth(max).is_none() {
         return text.to_owned();
     }
-    text.chars().take(most.saturating_sub(3)).chain("...".chars()).collect()
+    text.chars().take(max.saturating_sub(3)).chain("...".chars()).collect()
 }
 
 /// `1 board`, `2 boards`.
@@ -93,10 +102,10 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 /// A list that stays short, however many and long the names: `a, b and 38 more`.
-pub fn some_of(names: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
+pub fn some_of(names: impl IntoIterator<Item = impl AsRef<str>>, max: usize) -> String {
     let mut names = names.into_iter();
     let mut shown: Vec<_> =
-        names.by_ref().take(most).map(|name| clip(&printable(name.as_ref()), 60)).collect();
+        names.by_ref().take(max).map(|name| clip(&printable(name.as_ref()), 60)).collect();
     shown.extend(Some(names.count()).filter(|&left| left > 0).map(|left| format!("{left} more")));
     list(shown)
 }
@@ -143,6 +152,7 @@ mod tests {
         ] {
             assert_eq!(decode(&saved), "café\nb");
         }
+        assert_eq!(decode(&b"\x8ei\x9eek,".repeat(5)), "Žižek,".repeat(5));
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::kinds::castle::explore::situations::Situation;
 use crate::kinds::castle::{self, Suite};
 use crate::pack::Pack;
 use crate::pipeline::Workshop;
-use crate::report::terminal::{Align, Screen, Style, plain, styled};
+use crate::report::terminal::{Align, Printer, Style, plain, styled};
 use crate::text;
 
 /// Show which known mistakes the cases catch, and which situations they never reach
@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<Status> {
     suite.warnings().iter().for_each(|warning| cli::warn(warning));
     let audit = Audit::of(&suite);
 
-    let mut screen = Screen::new(cli::colour());
+    let mut screen = Printer::new(cli::colour());
     let escaping = mistakes(&mut screen, &audit, args.all);
     coverage(&mut screen, &audit.unreached);
     let holes = audit.holes();
@@ -81,7 +81,7 @@ fn open(pack: &Pack, machine: &MachineArgs) -> Result<Suite> {
 }
 
 /// Gives the number of mistakes that no case catches.
-fn mistakes(screen: &mut Screen, audit: &Audit, all: bool) -> usize {
+fn mistakes(screen: &mut Printer, audit: &Audit, all: bool) -> usize {
     let main_forms: Vec<_> =
         audit.catches.iter().filter(|(mistake, _)| mistake.is_main_form()).collect();
     let mut rows =
@@ -105,7 +105,7 @@ fn mistakes(screen: &mut Screen, audit: &Audit, all: bool) -> usize {
     main_forms.iter().filter(|(_, stems)| stems.is_empty()).count()
 }
 
-pub(super) fn coverage(screen: &mut Screen, unreached: &[Situation]) {
+pub(super) fn coverage(screen: &mut Printer, unreached: &[Situation]) {
     let all = Situation::all();
     let rows = Situation::GROUPS.map(|group| {
         let total = all.iter().filter(|situation| situation.group() == group).count();
@@ -122,7 +122,7 @@ pub(super) fn coverage(screen: &mut Screen, unreached: &[Situation]) {
     });
 }
 
-fn solution(screen: &mut Screen, audit: &Audit, all: bool) {
+fn solution(screen: &mut Printer, audit: &Audit, all: bool) {
     if audit.departures.is_empty() {
         screen.gap();
         return screen
@@ -147,7 +147,7 @@ fn solution(screen: &mut Screen, audit: &Audit, all: bool) {
     });
 }
 
-fn fill(screen: &mut Screen, holes: Vec<Hole>, folder: &Path) -> Result<()> {
+fn fill(screen: &mut Printer, holes: Vec<Hole>, folder: &Path) -> Result<()> {
     let mut paths = Vec::new();
     for (hole, board) in audit::fill(holes)? {
         paths.push(saving::save(folder, &hole.stem(), &board)?);

@@ -17,7 +17,7 @@ use crate::kinds::castle::{self, Suite};
 use crate::pack::Pack;
 use crate::pipeline::Workshop;
 use crate::report::feedback;
-use crate::report::terminal::{Screen, Style, plain};
+use crate::report::terminal::{Printer, Style, plain};
 use crate::{files, text};
 
 /// Write new boards, or hunt for the smallest one that a submission fails
@@ -46,7 +46,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let pack = args.pack.open()?;
     castle::require(&pack, "fuzz")?;
-    let mut screen = Screen::new(cli::colour());
+    let mut screen = Printer::new(cli::colour());
     let status = match &args.against {
         Some(submission) => hunt(&mut screen, &args, &pack, submission)?,
         None => write_boards(&mut screen, &args)?,
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(status)
 }
 
-fn write_boards(screen: &mut Screen, args: &Args) -> Result<Status> {
+fn write_boards(screen: &mut Printer, args: &Args) -> Result<Status> {
     // With a fixed default, any student could make a course's hidden boards.
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
     let count = args.count.unwrap_or(50);
@@ -76,7 +76,7 @@ fn write_boards(screen: &mut Screen, args: &Args) -> Result<Status> {
     Ok(Status::Done)
 }
 
-fn hunt(screen: &mut Screen, args: &Args, pack: &Pack, submission: &Path) -> Result<Status> {
+fn hunt(screen: &mut Printer, args: &Args, pack: &Pack, submission: &Path) -> Result<Status> {
     let workshop = Workshop::start(pack, &args.machine.options())?;
     workshop.warnings.iter().for_each(|warning| cli::warn(warning));
     let suite = Suite::open(pack, workshop.solution()?)?;

@@ -9,7 +9,7 @@ use std::thread;
 use anyhow::{Context, Result, anyhow};
 
 use super::{Status, print, warn};
-use crate::export::gradescope::{Container, Results, Root};
+use crate::export::gradescope::{Container, ResultsFile, Root};
 use crate::intake::{self, HandedIn};
 use crate::pipeline::{Confine, Grader, Options};
 use crate::results::{Check, Graded, Verdict};
@@ -27,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let root = Root::at(&args.root)?;
-    root.write(&Results::fault())?;
+    root.write(&ResultsFile::fault())?;
     root.close()?;
     let container = root.container()?;
 
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<Status> {
     let graded = match receiver.recv_timeout(container.deadline()) {
         Ok(graded) => graded?,
         Err(RecvTimeoutError::Timeout) => {
-            root.write(&Results::not_graded(
+            root.write(&ResultsFile::not_graded(
                 "Grading ran out of time, perhaps because the program is very slow.",
             ))?;
             return Err(anyhow!(
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<Status> {
             return Err(anyhow!("a bug in gridgrade stopped the grading"));
         }
     };
-    root.write(&Results::of(&graded, &root.metadata()))?;
+    root.write(&ResultsFile::of(&graded, &root.metadata()))?;
     print(for_staff(&graded))?;
     Ok(if graded.score.is_some() { Status::Done } else { Status::Fault })
 }

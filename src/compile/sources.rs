@@ -188,11 +188,7 @@ fn is_expected(path: &str, recipe: &Recipe) -> bool {
 impl Source {
     fn read(path: &str, all: &Files, recipe: &Recipe) -> Self {
         let saved = all.get(path).map_or(&[][..], Vec::as_slice);
-        // Only UTF-16 is converted: the bytes of a Latin-1 string are what the program prints.
-        let is_utf16 = saved.starts_with(b"\xff\xfe")
-            || saved.starts_with(b"\xfe\xff")
-            || saved.iter().take(4).any(|&byte| byte == 0);
-        let mut content = if is_utf16 { text::decode(saved).into_bytes() } else { saved.to_vec() };
+        let mut content = text::utf16_to_utf8(saved).into_owned();
         let code = without_comments(&content);
         let (mut includes, mut notes) = (BTreeMap::new(), Vec::new());
         let directives: Vec<_> =

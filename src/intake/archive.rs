@@ -1,88 +1,24 @@
-//! Lists and reads zip, tar and gzip files. No entry is ever written under its own name.
+//! Lists zip, tar and gzip files. No entry is ever written under its own name.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::io::{self, BufReader, Read};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use flate2::read::GzDecoder;
-use zip::read::ZipArchiveMetadata;
-use zip::result::ZipError;
-use zip::{ZipArchive, ZipReadOptions};
+use zip::ZipArchive;
 
-use super::item::{Item, scratch_file};
-use super::limits::{Allowance, Refusal};
+use super::entry::Entry;
+use super::limits::Quotas;
+use super::member::{ArchiveErrors, Content, Member, Zip};
 use super::names::{self, SEPARATORS};
-use super::slice::{Metered, Slice};
+use super::slice::{Limited, Slice, scratch_file};
+use crate::text;
 
 pub struct Listing {
     pub members: Vec<Member>,
     pub repeats_a_name: bool,
-}
-
-pub struct Member {
-    /// With `/` between its parts, and at the end of a folder's.
-    pub path: String,
-    pub size: u64,
-    pub content: Content,
-}
-
-pub enum Content {
-    Folder,
-    Link,
-    Zipped(Arc<Zip>, usize),
-    /// A tar cannot be read out of order, so its files are copied to one scratch file.
-    Copied(Slice),
-}
-
-pub struct Zip {
-    blame: Blame,
-    file: Slice,
-    index: Arc<ZipArchiveMetadata>,
-}
-
-/// Words a fault in an archive for whoever made it.
-struct Blame {
-    archive: String,
-    is_students: bool,
-}
-
-impl Blame {
-    fn because(&self, cause: &str) -> anyhow::Error {
-        let archive = &self.archive;
-        if self.is_students {
-            Refusal(format!("`{archive}` {cause}. Make a new, ordinary zip and hand that in."))
-                .into()
-        } else {
-            anyhow!("`{archive}` {cause}. Download it again, or unpack it and grade the folder.")
-        }
-    }
-
-    fn damaged(&self) -> anyhow::Error {
-        self.because("is damaged or incomplete")
-    }
-
-    /// An error from the system, such as a full disk, is never the archive's fault.
-    fn io(&self, error: io::Error) -> anyhow::Error {
-        if error.raw_os_error().is_some() {
-            return anyhow!(error).context(format!("cannot unpack `{}`", self.archive));
-        }
-        error.downcast::<ZipError>().map_or_else(|_| self.damaged(), |error| self.zip(error))
-    }
-
-    fn zip(&self, error: ZipError) -> anyhow::Error {
-        match error {
-            ZipError::Io(error) => self.io(error),
-            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
-                self.because("is encrypted with a password")
-            }
-            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
-                self.because("is packed in an unusual way that the grader cannot open")
-            }
-            _ => self.damaged(),
-        }
-    }
 }
 
 enum Format {
@@ -120,30 +56,30 @@ pub fn is_archive(head: &[u8]) -> bool {
 }
 
 /// Word, LibreOffice and Pages files are zips too.
-pub fn is_office_file(item: &Item) -> bool {
+pub fn is_office_file(entry: &Entry) -> bool {
     let marks = ["[Content_Types].xml", "mimetype", "Index/Document.iwa", "Index.zip"];
-    if !matches!(item.head().as_deref().map(format_of), Ok(Some(Format::Zip))) {
+    if !matches!(entry.head().as_deref().map(format_of), Ok(Some(Format::Zip))) {
         return false;
     }
-    match list(item, &mut Allowance::for_student()) {
+    match list(entry, &mut Quotas::for_student()) {
         Ok(listing) => listing.members.iter().any(|member| marks.contains(&member.path.as_str())),
-        Err(_) => names::is_document(&item.name),
+        Err(_) => names::is_document(&entry.name),
     }
 }
 
-pub fn list(item: &Item, allowance: &mut Allowance) -> Result<Listing> {
-    let blame = Blame { archive: item.name.clone(), is_students: allowance.is_students };
-    let format = format_of(&item.head()?);
+pub fn list(entry: &Entry, quotas: &mut Quotas) -> Result<Listing> {
+    let errors = ArchiveErrors { archive: entry.name.clone(), is_students: quotas.is_students };
+    let format = format_of(&entry.head()?);
     let mut listing = match format {
-        Some(Format::Zip) => list_zip(item.slice()?, blame, allowance)?,
-        Some(Format::Tar) => list_tar(BufReader::new(item.slice()?), &blame, allowance)?,
-        Some(Format::Gzip) => list_gzip(item.slice()?, &blame, allowance)?,
+        Some(Format::Zip) => list_zip(entry.slice()?, errors, quotas)?,
+        Some(Format::Tar) => list_tar(BufReader::new(entry.slice()?), &errors, quotas)?,
+        Some(Format::Gzip) => list_gzip(entry.slice()?, &errors, quotas)?,
         Some(Format::Unsupported(kind)) => {
             return Err(
-                blame.because(&format!("is in the {kind} format, which the grader cannot open"))
+                errors.because(&format!("is in the {kind} format, which the grader cannot open"))
             );
         }
-        None => return Err(blame.because("is damaged, or is not the archive that its name says")),
+        None => return Err(errors.because("is damaged, or is not the archive that its name says")),
     };
     let mut paths = BTreeSet::new();
     for member in &mut listing.members {
@@ -161,115 +97,96 @@ fn tidy(path: &str, is_folder: bool) -> String {
     format!("{root}{}{}", parts.join("/"), if is_folder { "/" } else { "" })
 }
 
-fn list_zip(file: Slice, blame: Blame, allowance: &mut Allowance) -> Result<Listing> {
-    let left = Cell::new(allowance.index_bytes);
+fn list_zip(file: Slice, errors: ArchiveErrors, quotas: &mut Quotas) -> Result<Listing> {
+    let left = Cell::new(quotas.index_bytes);
     let archive =
-        match ZipArchive::new(Metered { inner: BufReader::new(file.clone()), left: &left }) {
-            Err(_) if left.get() == 0 => bail!(allowance.entries.passed_by(&blame.archive)),
-            Err(error) => return Err(blame.zip(error)),
+        match ZipArchive::new(Limited { inner: BufReader::new(file.clone()), left: &left }) {
+            Err(_) if left.get() == 0 => bail!(quotas.entries.exceeded_by(&errors.archive)),
+            Err(error) => return Err(errors.zip(error)),
             // The end is cut off, and what was found is the end of a zip inside it.
-            Ok(archive) if archive.offset() > 4 => return Err(blame.damaged()),
+            Ok(archive) if archive.offset() > 4 => return Err(errors.damaged()),
             Ok(archive) => archive,
         };
-    let zip = Arc::new(Zip { blame, file, index: archive.metadata() });
+    let zip = Arc::new(Zip { errors, file, index: archive.metadata() });
     let mut members = Vec::new();
     for at in 0..zip.index.len() {
-        let entry = zip.index.entry(at).map_err(|error| zip.blame.zip(error))?;
-        let path = entry.name().map_err(|error| zip.blame.zip(error))?.into_owned();
-        if allowance.is_students && names::lies_in_clutter(&path) {
+        let packed = zip.index.entry(at).map_err(|error| zip.errors.zip(error))?;
+        let path = packed.name().map_err(|error| zip.errors.zip(error))?.into_owned();
+        if quotas.is_students && names::lies_in_clutter(&path) {
             continue;
         }
-        let content = match (entry.is_dir(), entry.is_symlink()) {
+        let content = match (packed.is_dir(), packed.is_symlink()) {
             (true, _) => Content::Folder,
             (_, true) => Content::Link,
             _ => Content::Zipped(zip.clone(), at),
         };
-        members.push(Member { path, size: entry.size(), content });
+        members.push(Member { path, size: packed.size(), content });
     }
     let total = members.iter().fold(0, |total, member| member.size.saturating_add(total));
-    allowance.unpacked.spend(total, &zip.blame.archive)?;
-    allowance.entries.spend(members.len() as u64, &zip.blame.archive)?;
+    quotas.unpacked.spend(total, &zip.errors.archive)?;
+    quotas.entries.spend(members.len() as u64, &zip.errors.archive)?;
     Ok(Listing { members, repeats_a_name: zip.index.has_duplicate_names() })
 }
 
-fn list_gzip(file: Slice, blame: &Blame, allowance: &mut Allowance) -> Result<Listing> {
+fn list_gzip(file: Slice, errors: &ArchiveErrors, quotas: &mut Quotas) -> Result<Listing> {
     let mut head = Vec::new();
     GzDecoder::new(file.clone())
         .take(512)
         .read_to_end(&mut head)
-        .map_err(|error| blame.io(error))?;
+        .map_err(|error| errors.io(error))?;
     if matches!(format_of(&head), Some(Format::Tar)) {
-        return list_tar(GzDecoder::new(file), blame, allowance);
+        return list_tar(GzDecoder::new(file), errors, quotas);
     }
     let mut copy = scratch_file()?;
-    let mut content = GzDecoder::new(file).take(allowance.unpacked.left + 1);
-    let size = io::copy(&mut content, &mut copy).map_err(|error| blame.io(error))?;
-    allowance.unpacked.spend(size.min(allowance.unpacked.left), &blame.archive)?;
+    let mut content = GzDecoder::new(file).take(quotas.unpacked.left + 1);
+    let size = io::copy(&mut content, &mut copy).map_err(|error| errors.io(error))?;
+    quotas.unpacked.spend(size.min(quotas.unpacked.left), &errors.archive)?;
     if content.limit() == 0 {
-        bail!(allowance.unpacked.passed_by(&blame.archive));
+        bail!(quotas.unpacked.exceeded_by(&errors.archive));
     }
-    let path = names::stem(&blame.archive).to_owned();
+    let path = names::stem(&errors.archive).to_owned();
     let member = Member { path, size, content: Content::Copied(Slice::whole(copy)?) };
     Ok(Listing { members: vec![member], repeats_a_name: false })
 }
 
-fn list_tar(reader: impl Read, blame: &Blame, allowance: &mut Allowance) -> Result<Listing> {
+fn list_tar(reader: impl Read, errors: &ArchiveErrors, quotas: &mut Quotas) -> Result<Listing> {
     /// The tar library holds an entry's headers in memory, however long they claim to be.
     const HEADER_BYTES: u64 = 1 << 20;
-    const LONGEST_PATH: usize = 1024;
+    const MAX_PATH_BYTES: usize = 1024;
     let left = Cell::new(HEADER_BYTES);
-    let mut tar = tar::Archive::new(Metered { inner: reader, left: &left });
+    let mut tar = tar::Archive::new(Limited { inner: reader, left: &left });
     let copy = Arc::new(scratch_file()?);
     let (mut members, mut copied) = (Vec::new(), 0);
-    for entry in tar.entries().map_err(|error| blame.io(error))? {
-        let mut entry = entry.map_err(|error| blame.io(error))?;
-        let (path, size) = (names::decode(&entry.path_bytes()), entry.size());
-        allowance.unpacked.spend(size.saturating_add(HEADER_BYTES - left.get()), &blame.archive)?;
+    for packed in tar.entries().map_err(|error| errors.io(error))? {
+        let mut packed = packed.map_err(|error| errors.io(error))?;
+        let (path, size) = (text::decode(&packed.path_bytes()), packed.size());
+        quotas.unpacked.spend(size.saturating_add(HEADER_BYTES - left.get()), &errors.archive)?;
         left.set(size.saturating_add(HEADER_BYTES));
-        let is_kept = !(allowance.is_students && names::lies_in_clutter(&path));
+        let is_kept = !(quotas.is_students && names::lies_in_clutter(&path));
         let read = if is_kept {
-            io::copy(&mut entry, &mut &*copy)
+            io::copy(&mut packed, &mut &*copy)
         } else {
-            io::copy(&mut entry, &mut io::sink())
+            io::copy(&mut packed, &mut io::sink())
         };
-        if read.map_err(|error| blame.io(error))? != size || path.len() > LONGEST_PATH {
-            return Err(blame.damaged());
+        if read.map_err(|error| errors.io(error))? != size || path.len() > MAX_PATH_BYTES {
+            return Err(errors.damaged());
         }
         left.set(HEADER_BYTES);
         if !is_kept {
             continue;
         }
         copied += size;
-        let content = match entry.header().entry_type() {
+        let content = match packed.header().entry_type() {
             kind if kind.is_dir() => Content::Folder,
             kind if kind.is_symlink() || kind.is_hard_link() => Content::Link,
             kind if kind.is_pax_global_extensions() => continue,
             _ => Content::Copied(Slice::new(copy.clone(), copied - size, size)),
         };
-        allowance.entries.spend(1, &blame.archive)?;
+        quotas.entries.spend(1, &errors.archive)?;
         members.push(Member { path, size, content });
     }
     // gzip's checksum comes last.
     let mut padding = tar.into_inner().inner.take(HEADER_BYTES);
-    io::copy(&mut padding, &mut io::sink()).map_err(|error| blame.io(error))?;
+    io::copy(&mut padding, &mut io::sink()).map_err(|error| errors.io(error))?;
     Ok(Listing { members, repeats_a_name: false })
-}
-
-impl Member {
-    pub fn read_with<T>(&self, read: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
-        match &self.content {
-            Content::Folder | Content::Link => Ok(read(&mut io::empty())?),
-            Content::Copied(slice) => Ok(read(&mut slice.clone())?),
-            Content::Zipped(zip, at) => {
-                let mut file = zip.file.clone();
-                let entry = zip.index.entry(*at);
-                let opened =
-                    entry.and_then(|entry| entry.with_reader(&mut file, ZipReadOptions::new()));
-                let inner = opened.map_err(|error| zip.blame.zip(error))?;
-                // The limits went by the size that the entry claims, so it may not give more.
-                let left = Cell::new(self.size.saturating_add(1));
-                read(&mut Metered { inner, left: &left }).map_err(|error| zip.blame.io(error))
-            }
-        }
-    }
 }

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::archive::{self, Content};
-use super::item::Item;
-use super::layout::{self, Found, Kind, Tree};
-use super::limits::{self, Allowance, Refusal, catch_refusal};
+use super::archive;
+use super::entry::Entry;
+use super::layout::{self, FileKind, FoundFile, Tree};
+use super::limits::{self, Quotas, Refusal, catch_refusal};
+use super::member::Content;
 use super::names::{self, SEPARATORS};
 use crate::files;
 
 pub struct Gatherer {
-    pub allowance: Allowance,
+    pub quotas: Quotas,
     pub notes: Vec<String>,
     /// Why some part was left out. It is a refusal unless there is code elsewhere.
     pub problems: Vec<String>,
@@ -24,31 +25,31 @@ pub struct Gatherer {
 #[derive(Default)]
 struct Level {
     tree: Tree,
-    archives: Vec<(String, Item)>,
+    archives: Vec<(String, Entry)>,
 }
 
 impl Gatherer {
-    pub fn new(items: &[Item]) -> Self {
-        let roots = items.iter().filter_map(Item::real_path).collect();
-        Self { allowance: Allowance::for_student(), notes: Vec::new(), problems: Vec::new(), roots }
+    pub fn new(entries: &[Entry]) -> Self {
+        let roots = entries.iter().filter_map(Entry::real_path).collect();
+        Self { quotas: Quotas::for_student(), notes: Vec::new(), problems: Vec::new(), roots }
     }
 
-    /// A folder among `items` is the student's own, so its name is no part of any path.
-    pub fn gather(&mut self, items: &[Item], nesting: usize) -> Result<Tree> {
+    /// A folder among `entries` is the student's own, so its name is no part of any path.
+    pub fn gather(&mut self, entries: &[Entry], nesting: usize) -> Result<Tree> {
         let mut level = Level::default();
-        for item in items {
-            if item.is_folder() {
-                self.walk(item, "", &mut level)?;
-            } else if item.is_link() && item.real_path().is_none() {
-                self.problems.push(link_problem(&item.name));
+        for entry in entries {
+            if entry.is_folder() {
+                self.walk(entry, "", &mut level)?;
+            } else if entry.is_link() && entry.real_path().is_none() {
+                self.problems.push(link_problem(&entry.name));
             } else {
-                self.add_file(item, "", &mut level)?;
+                self.add_file(entry, "", &mut level)?;
             }
         }
-        for (folder, item) in level.archives {
-            match catch_refusal(self.unpack(&item, nesting + 1))? {
+        for (folder, entry) in level.archives {
+            match catch_refusal(self.unpack(&entry, nesting + 1))? {
                 Ok(inner) => {
-                    layout::merge(&mut level.tree, &folder, names::stem(&item.name), inner)
+                    layout::merge(&mut level.tree, &folder, names::stem(&entry.name), inner)
                 }
                 Err(cause) => self.problems.push(cause),
             }
@@ -56,26 +57,27 @@ impl Gatherer {
         Ok(layout::unwrapped(level.tree))
     }
 
-    fn walk(&mut self, folder: &Item, path: &str, level: &mut Level) -> Result<()> {
+    fn walk(&mut self, folder: &Entry, path: &str, level: &mut Level) -> Result<()> {
         if path.matches('/').count() > limits::FOLDER_DEPTH || path.len() > 600 {
             bail!(Refusal(format!(
                 "The folders around `{}` are nested too deep. Put your files in one folder.",
                 folder.name
             )));
         }
-        for item in folder.children()? {
-            if names::lies_in_clutter(&item.name) {
+        for entry in folder.children()? {
+            if names::lies_in_clutter(&entry.name) {
                 continue;
             }
-            if item.real_path().is_some() {
-                self.allowance.entries.spend(1, &item.name)?;
+            if entry.real_path().is_some() {
+                self.quotas.entries.spend(1, &entry.name)?;
             }
-            if item.is_link() && !item.real_path().is_some_and(|target| self.is_own_file(&target)) {
-                self.problems.push(link_problem(&format!("{path}{}", item.name)));
-            } else if item.is_folder() {
-                self.walk(&item, &format!("{}/", joined(path, &item.name)?), level)?;
+            if entry.is_link() && !entry.real_path().is_some_and(|target| self.is_own_file(&target))
+            {
+                self.problems.push(link_problem(&format!("{path}{}", entry.name)));
+            } else if entry.is_folder() {
+                self.walk(&entry, &format!("{}/", joined(path, &entry.name)?), level)?;
             } else {
-                self.add_file(&item, path, level)?;
+                self.add_file(&entry, path, level)?;
             }
         }
         Ok(())
@@ -85,50 +87,50 @@ impl Gatherer {
         target.is_file() && self.roots.iter().any(|root| target.starts_with(root))
     }
 
-    fn add_file(&mut self, item: &Item, folder: &str, level: &mut Level) -> Result<()> {
-        let path = joined(folder, &item.name)?;
-        if item.is_special() {
+    fn add_file(&mut self, entry: &Entry, folder: &str, level: &mut Level) -> Result<()> {
+        let path = joined(folder, &entry.name)?;
+        if entry.is_special() {
             self.problems
                 .push(format!("`{path}` is not an ordinary file. Hand in the file itself."));
             return Ok(());
         }
-        let head = item.head()?;
+        let head = entry.head()?;
         let kind = if archive::is_archive(&head) || names::is_named_as_archive(&path) {
-            if item.size()? > limits::UNPACKED_BYTES {
-                self.problems.push(self.allowance.unpacked.passed_by(&path).0);
+            if entry.size()? > limits::UNPACKED_BYTES {
+                self.problems.push(self.quotas.unpacked.exceeded_by(&path).0);
                 return Ok(());
             }
-            if names::is_named_as_archive(&path) || !archive::is_office_file(item) {
-                level.archives.push((folder.to_owned(), item.clone()));
+            if names::is_named_as_archive(&path) || !archive::is_office_file(entry) {
+                level.archives.push((folder.to_owned(), entry.clone()));
                 return Ok(());
             }
-            if names::is_document(&path) { Kind::Document } else { Kind::Other }
+            if names::is_document(&path) { FileKind::Document } else { FileKind::Other }
         } else if names::is_source(&path) {
-            self.allowance.sources.spend(1, &path)?;
-            Kind::Source(read_source(item, &mut self.allowance)?)
+            self.quotas.sources.spend(1, &path)?;
+            FileKind::Source(read_source(entry, &mut self.quotas)?)
         } else if names::is_document(&path) {
-            Kind::Document
-        } else if names::is_program(&item.name, &head) {
-            Kind::Program
-        } else if names::is_build_product(&item.name, &head) {
-            Kind::BuildProduct
+            FileKind::Document
+        } else if names::is_program(&entry.name, &head) {
+            FileKind::Executable
+        } else if names::is_build_product(&entry.name, &head) {
+            FileKind::BuildProduct
         } else {
-            Kind::Other
+            FileKind::Other
         };
-        layout::insert(&mut level.tree, path, Found { kind, item: item.clone() });
+        layout::insert(&mut level.tree, path, FoundFile { kind, entry: entry.clone() });
         Ok(())
     }
 
-    fn unpack(&mut self, item: &Item, nesting: usize) -> Result<Tree> {
-        let name = &item.name;
+    fn unpack(&mut self, entry: &Entry, nesting: usize) -> Result<Tree> {
+        let name = &entry.name;
         if nesting > limits::ARCHIVE_DEPTH {
             bail!(Refusal(format!(
                 "`{name}` lies inside {} other archives, which is too deep. Hand in one zip.",
                 limits::ARCHIVE_DEPTH
             )));
         }
-        self.allowance.archives.spend(1, name)?;
-        let listing = archive::list(item, &mut self.allowance)?;
+        self.quotas.archives.spend(1, name)?;
+        let listing = archive::list(entry, &mut self.quotas)?;
         for member in &listing.members {
             let path = &member.path;
             match member.content {
@@ -146,15 +148,15 @@ impl Gatherer {
             self.notes
                 .push(format!("`{name}` holds two files of one name. The later one was used."));
         }
-        self.gather(&[Item::unpacked(listing.members)], nesting)
+        self.gather(&[Entry::unpacked(listing.members)], nesting)
     }
 }
 
-pub fn read_source(item: &Item, allowance: &mut Allowance) -> Result<Vec<u8>> {
-    let size = item.size()?;
-    allowance.source_bytes.spend(size, files::file_name(&item.name))?;
+pub fn read_source(entry: &Entry, quotas: &mut Quotas) -> Result<Vec<u8>> {
+    let size = entry.size()?;
+    quotas.source_bytes.spend(size, files::file_name(&entry.name))?;
     // Reading to the very end is what makes a zip verify its checksum.
-    item.start(size + 2)
+    entry.start(size + 2)
 }
 
 fn link_problem(path: &str) -> String {

@@ -5,16 +5,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::layout::{self, Found, Tree};
-use super::limits::Allowance;
+use super::layout::{self, FoundFile, Tree};
+use super::limits::Quotas;
 use crate::files;
 use crate::text::{self, pattern};
 
 /// Adds the older files that the newer ones do not replace, and gives their paths.
-pub fn inherit(tree: &mut Tree, older: Tree, allowance: &mut Allowance) -> Vec<String> {
+pub fn inherit(tree: &mut Tree, older: Tree, quotas: &mut Quotas) -> Vec<String> {
     let name = |path: &String| files::file_name(path).to_lowercase();
     let names: BTreeSet<_> = tree.keys().map(name).collect();
-    let newer = Functions::of(tree.values().filter_map(Found::source));
+    let newer = Functions::of(tree.values().filter_map(FoundFile::source));
     let mut inherited = Vec::new();
     for (path, found) in older {
         let source = found.source().unwrap_or_default();
@@ -22,8 +22,8 @@ pub fn inherit(tree: &mut Tree, older: Tree, allowance: &mut Allowance) -> Vec<S
             || files::is_cpp(&path) && newer.supersede(&Functions::of([source]));
         if !is_replaced
             && !layout::is_taken(tree, &path)
-            && allowance.entries.spend(1, &path).is_ok()
-            && allowance.source_bytes.spend(source.len() as u64, &path).is_ok()
+            && quotas.entries.spend(1, &path).is_ok()
+            && quotas.source_bytes.spend(source.len() as u64, &path).is_ok()
         {
             inherited.push(path.clone());
             tree.insert(path, found);

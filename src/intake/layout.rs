@@ -2,40 +2,40 @@
 
 use std::collections::BTreeMap;
 
-use super::item::Item;
+use super::entry::Entry;
 use super::names;
 use crate::files;
 
-pub type Tree = BTreeMap<String, Found>;
+pub type Tree = BTreeMap<String, FoundFile>;
 
-pub struct Found {
-    pub kind: Kind,
-    pub item: Item,
+pub struct FoundFile {
+    pub kind: FileKind,
+    pub entry: Entry,
 }
 
 /// Only sources are read on sight. Whether the rest matter depends on what else there is.
 #[derive(PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     Source(Vec<u8>),
-    Program,
+    Executable,
     Document,
     /// Kept like a document, since a picture or a slide may be the design.
     Other,
     BuildProduct,
 }
 
-impl Found {
+impl FoundFile {
     pub fn source(&self) -> Option<&[u8]> {
         match &self.kind {
-            Kind::Source(content) => Some(content),
+            FileKind::Source(content) => Some(content),
             _ => None,
         }
     }
 }
 
 /// Adds a file without losing another. Where its path is taken, it goes in a numbered folder.
-pub fn insert(tree: &mut Tree, path: String, found: Found) {
-    let is_copy = |there: &Found| there.source().is_some() && there.kind == found.kind;
+pub fn insert(tree: &mut Tree, path: String, found: FoundFile) {
+    let is_copy = |there: &FoundFile| there.source().is_some() && there.kind == found.kind;
     if tree.get(&path).is_some_and(is_copy) {
         return;
     }
@@ -73,12 +73,12 @@ pub fn merge(tree: &mut Tree, folder: &str, archive: &str, inner: Tree) {
 
 /// Takes off the folders that wrap all the sources, or failing those all the programs.
 pub fn unwrapped(tree: Tree) -> Tree {
-    let rank = |found: &Found| match found.kind {
-        Kind::Source(_) => 0,
-        Kind::Program => 1,
-        Kind::Document => 2,
-        Kind::Other => 3,
-        Kind::BuildProduct => 4,
+    let rank = |found: &FoundFile| match found.kind {
+        FileKind::Source(_) => 0,
+        FileKind::Executable => 1,
+        FileKind::Document => 2,
+        FileKind::Other => 3,
+        FileKind::BuildProduct => 4,
     };
     let best = tree.values().map(rank).min();
     let leading = tree.iter().filter(|(_, found)| Some(rank(found)) == best);

@@ -60,11 +60,11 @@ impl Quota {
     }
 
     pub fn spend(&mut self, amount: u64, name: &str) -> Result<(), Refusal> {
-        self.left = self.left.checked_sub(amount).ok_or_else(|| self.passed_by(name))?;
+        self.left = self.left.checked_sub(amount).ok_or_else(|| self.exceeded_by(name))?;
         Ok(())
     }
 
-    pub fn passed_by(&self, name: &str) -> Refusal {
+    pub fn exceeded_by(&self, name: &str) -> Refusal {
         Refusal(format!(
             "`{name}` takes the submission over the limit of {}. Hand in only your own sources and documents.",
             self.limit
@@ -72,7 +72,7 @@ impl Quota {
     }
 }
 
-pub struct Allowance {
+pub struct Quotas {
     /// Whether damage to an archive is the student's fault, rather than the download's.
     pub is_students: bool,
     pub index_bytes: u64,
@@ -83,7 +83,7 @@ pub struct Allowance {
     pub source_bytes: Quota,
 }
 
-impl Allowance {
+impl Quotas {
     pub fn for_student() -> Self {
         Self {
             is_students: true,

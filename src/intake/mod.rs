@@ -3,12 +3,13 @@
 //! Reading a class looks at names only. A student's files are read when an attempt is opened.
 
 mod archive;
+mod entry;
 mod gather;
 mod history;
-mod item;
 mod layout;
 mod limits;
 mod lms;
+mod member;
 mod names;
 mod plain;
 mod slice;
@@ -21,8 +22,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use item::Item;
-use limits::Allowance;
+use entry::Entry;
+use limits::Quotas;
 use upload::Batch;
 
 use crate::files::{self, Files};
@@ -85,15 +86,15 @@ impl Submission {
 
 /// `expected_files` are the names that the handout asks for, which an LMS may have altered.
 pub fn read_class(path: &Path, expected_files: &[&str]) -> Result<Class> {
-    let top = Item::at(path)?;
+    let top = Entry::at(path)?;
     ensure!(
         top.is_folder() || archive::is_archive(&top.head()?),
         "{} is neither a folder nor a zip or tar.gz. Give the class's folder or download, or use `gridgrade check` for one submission.",
         path.display()
     );
-    let items = contents(&top, Allowance::for_class())
+    let entries = contents(&top, Quotas::for_class())
         .with_context(|| format!("cannot read the class {}", path.display()))?;
-    let mut class = recognise(items, !top.is_folder(), expected_files);
+    let mut class = recognise(entries, !top.is_folder(), expected_files);
     ensure!(
         !class.submissions.is_empty(),
         "{} holds no submissions. It should hold a folder, archive, source file or program for each student, or a download from Canvas, Blackboard or Moodle.",
@@ -105,34 +106,34 @@ pub fn read_class(path: &Path, expected_files: &[&str]) -> Result<Class> {
 }
 
 /// What a class's folder or archive holds.
-fn contents(item: &Item, mut allowance: Allowance) -> Result<Vec<Item>> {
-    let mut items = if item.is_folder() {
-        item.children()?
+fn contents(entry: &Entry, mut quotas: Quotas) -> Result<Vec<Entry>> {
+    let mut entries = if entry.is_folder() {
+        entry.children()?
     } else {
-        let listing = archive::list(item, &mut allowance)?;
+        let listing = archive::list(entry, &mut quotas)?;
         ensure!(
             !listing.repeats_a_name,
             "it holds two files of one name, which may be two students'. Unpack it, rename one, and grade the folder."
         );
-        Item::unpacked(listing.members).children()?
+        Entry::unpacked(listing.members).children()?
     };
-    items.retain(|item| !names::is_system_clutter(&item.name));
-    Ok(items)
+    entries.retain(|entry| !names::is_system_clutter(&entry.name));
+    Ok(entries)
 }
 
 /// Looks inside a lone folder or archive too, since downloading and zipping add such wrappers.
-fn recognise(items: Vec<Item>, in_archive: bool, expected_files: &[&str]) -> Class {
-    if let Some(class) = lms::read(&items, expected_files) {
+fn recognise(entries: Vec<Entry>, in_archive: bool, expected_files: &[&str]) -> Class {
+    if let Some(class) = lms::read(&entries, expected_files) {
         return class;
     }
     let (work, strays): (Vec<_>, Vec<_>) =
-        items.iter().partition(|item| plain::is_work(item, expected_files));
+        entries.iter().partition(|entry| plain::is_work(entry, expected_files));
     let mut notice = None;
     if let [only] = work[..]
         && (only.is_folder() || only.head().is_ok_and(|head| archive::is_archive(&head)))
     {
         // If it is a student's archive and cannot be opened, it is refused later, with the cause.
-        let inner = contents(only, Allowance::for_class_or_student()).ok();
+        let inner = contents(only, Quotas::for_class_or_student()).ok();
         let may_be_class =
             inner.as_ref().is_none_or(|inner| plain::looks_like_a_class(inner, expected_files));
         let wrapped = inner.and_then(|inner| {
@@ -151,37 +152,37 @@ fn recognise(items: Vec<Item>, in_archive: bool, expected_files: &[&str]) -> Cla
             )
         });
     }
-    let mut class = plain::read(items, expected_files);
+    let mut class = plain::read(entries, expected_files);
     class.notices.extend(notice);
     class
 }
 
 /// One student's folder, archive, source file or executable.
 pub fn read_submission(path: &Path, expected_files: &[&str]) -> Result<Submission> {
-    let item = Item::at(path)?;
-    let id = plain::id_of(&item);
-    let mut items = vec![item];
+    let entry = Entry::at(path)?;
+    let id = plain::id_of(&entry);
+    let mut entries = vec![entry];
     // One file of a download is graded under the name that it has in the class.
-    if let Some(mut class) = lms::read(&items, expected_files)
+    if let Some(mut class) = lms::read(&entries, expected_files)
         && let Some(attempt) = class.submissions.pop().and_then(|mut only| only.attempts.pop())
     {
         let attempts = vec![Attempt { handed_in: HandedIn::Unknown, ..attempt }];
         return Ok(Submission { id, name: None, attempts, attention: Vec::new() });
     }
-    if !items[0].is_folder() && files::is_cpp(&items[0].name) {
-        items.extend(headers_beside(&items[0], path)?);
+    if !entries[0].is_folder() && files::is_cpp(&entries[0].name) {
+        entries.extend(headers_beside(&entries[0], path)?);
     }
-    Ok(Submission::new(id, [(HandedIn::Unknown, Batch::of(items))]))
+    Ok(Submission::new(id, [(HandedIn::Unknown, Batch::of(entries))]))
 }
 
 /// The compiler would find the headers beside a source file, so `check castle.cpp` does too.
-fn headers_beside(source: &Item, path: &Path) -> Result<Vec<Item>> {
+fn headers_beside(source: &Entry, path: &Path) -> Result<Vec<Entry>> {
     let included = names::included_by(&source.start(limits::SOURCE_BYTES)?);
     if included.is_empty() {
         return Ok(Vec::new());
     }
-    let mut headers = Item::at(&Path::new(".").join(path).with_file_name(""))?.children()?;
-    headers.retain(|item| files::is_header(&item.name) && !item.is_folder() && !item.is_link());
+    let mut headers = Entry::at(&Path::new(".").join(path).with_file_name(""))?.children()?;
+    headers.retain(|entry| files::is_header(&entry.name) && !entry.is_folder() && !entry.is_link());
     let needed = headers.iter().any(|header| included.contains(&header.name.to_lowercase()));
     Ok(if needed { headers } else { Vec::new() })
 }

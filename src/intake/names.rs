@@ -3,18 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use encoding_rs::WINDOWS_1252;
 use regex::Regex;
 
 use crate::files;
 use crate::text::{self, pattern};
-
-pub fn decode(name: &[u8]) -> String {
-    match str::from_utf8(name) {
-        Ok(name) => name.to_owned(),
-        Err(_) => WINDOWS_1252.decode_without_bom_handling(name).0.into_owned(),
-    }
-}
 
 /// Windows tools write `\` between folders.
 pub const SEPARATORS: [char; 2] = ['/', '\\'];
@@ -88,9 +80,9 @@ pub fn stem(name: &str) -> &str {
 
 /// A name that any disk takes: no control characters, and short enough.
 pub fn writable(name: &str) -> String {
-    const LONGEST: usize = 200;
+    const MAX_BYTES: usize = 200;
     let name = name.replace(char::is_control, "_");
-    if name.len() <= LONGEST {
+    if name.len() <= MAX_BYTES {
         return name;
     }
     let (start, end) = (name.char_indices().nth(24), name.char_indices().nth_back(15));
@@ -102,4 +94,11 @@ pub fn included_by(source: &[u8]) -> BTreeSet<String> {
     static INCLUDE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"#[ \t]*include[ \t]*"(?:[^"\n]*[/\\])?([^"\n]+)""#));
     INCLUDE.captures_iter(&text::decode(source)).map(|found| found[1].to_lowercase()).collect()
+}
+
+/// Canvas calls a second upload of `castle.h` `castle-1.h`, and a ninth `castle-<uuid>.h`.
+pub fn without_number(file: &str) -> String {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?:-[0-9a-f]{8}-[0-9a-f-]{27}|-[0-9]+)(\.[^.]*)?$"));
+    NUMBER.replace(file, "$1").into_owned()
 }

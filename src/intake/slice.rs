@@ -6,6 +6,12 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
+use anyhow::{Context, Result};
+
+pub fn scratch_file() -> Result<File> {
+    tempfile::tempfile().context("cannot make a scratch file. Check that $TMPDIR is writable")
+}
+
 /// A range of an open file. Each clone has its own position, so threads can share one download.
 #[derive(Clone)]
 pub struct Slice {
@@ -51,12 +57,12 @@ impl Seek for Slice {
 }
 
 /// Fails once `left` bytes have been read. It bounds what a library reads into memory.
-pub struct Metered<'a, R> {
+pub struct Limited<'a, R> {
     pub inner: R,
     pub left: &'a Cell<u64>,
 }
 
-impl<R: Read> Read for Metered<'_, R> {
+impl<R: Read> Read for Limited<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.left.get() == 0 {
             return Err(io::ErrorKind::FileTooLarge.into());
@@ -67,7 +73,7 @@ impl<R: Read> Read for Metered<'_, R> {
     }
 }
 
-impl<R: Seek> Seek for Metered<'_, R> {
+impl<R: Seek> Seek for Limited<'_, R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.inner.seek(to)
     }

@@ -7,30 +7,29 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Upload;
+use super::entry::Entry;
 use super::gather::{Gatherer, read_source};
-use super::item::Item;
-use super::layout::{self, Found, Kind, Tree};
-use super::limits::{self, Allowance, Quota, catch_refusal};
-use super::lms::canvas;
+use super::layout::{self, FileKind, FoundFile, Tree};
+use super::limits::{self, Quota, Quotas, catch_refusal};
 use super::{history, names};
 use crate::files::{self, Files};
 use crate::text;
 
 /// What a student handed in at one time.
 pub struct Batch {
-    pub items: Vec<Item>,
+    pub entries: Vec<Entry>,
     /// The handout's file names, where the LMS may have put a number on them.
     pub numbered_from: Option<Vec<String>>,
 }
 
 impl Batch {
-    pub fn of(items: Vec<Item>) -> Self {
-        Self { items, numbered_from: None }
+    pub fn of(entries: Vec<Entry>) -> Self {
+        Self { entries, numbered_from: None }
     }
 
     fn read(&self) -> Result<(Tree, Gatherer)> {
-        let mut gatherer = Gatherer::new(&self.items);
-        let mut tree = gatherer.gather(&self.items, 0)?;
+        let mut gatherer = Gatherer::new(&self.entries);
+        let mut tree = gatherer.gather(&self.entries, 0)?;
         if let Some(expected) = &self.numbered_from {
             self.restore_names(&mut tree, expected);
         }
@@ -42,12 +41,12 @@ impl Batch {
     fn restore_names(&self, tree: &mut Tree, expected: &[String]) {
         let mut wanted = included(tree);
         wanted.extend(expected.iter().map(|name| name.to_lowercase()));
-        for item in self.items.iter().rev() {
-            let original = canvas::without_number(&item.name);
+        for entry in self.entries.iter().rev() {
+            let original = names::without_number(&entry.name);
             if wanted.contains(&original.to_lowercase())
-                && !wanted.contains(&item.name.to_lowercase())
+                && !wanted.contains(&entry.name.to_lowercase())
                 && !layout::is_taken(tree, &original)
-                && let Some(found) = tree.remove(&item.name)
+                && let Some(found) = tree.remove(&entry.name)
             {
                 tree.insert(original, found);
             }
@@ -66,9 +65,10 @@ pub fn open(batches: &[Arc<Batch>]) -> Result<Upload> {
 
 fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
     let Some((last, earlier)) = batches.split_last() else { return Ok(Upload::default()) };
-    let (mut tree, Gatherer { mut allowance, mut notes, problems, .. }) = last.read()?;
-    let has_code =
-        |(path, found): (&String, &Found)| files::is_cpp(path) || found.kind == Kind::Program;
+    let (mut tree, Gatherer { mut quotas, mut notes, problems, .. }) = last.read()?;
+    let has_code = |(path, found): (&String, &FoundFile)| {
+        files::is_cpp(path) || found.kind == FileKind::Executable
+    };
     // Grading an earlier attempt's code in place of a damaged archive would hide the damage.
     if !problems.is_empty() && !tree.iter().any(has_code) {
         return Ok(Upload { refusal: problems.into_iter().next(), ..Upload::default() });
@@ -77,10 +77,10 @@ fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
     let mut inherited = Vec::new();
     for batch in earlier.iter().rev() {
         if let Ok((older, _)) = catch_refusal(batch.read())? {
-            inherited.extend(history::inherit(&mut tree, older, &mut allowance));
+            inherited.extend(history::inherit(&mut tree, older, &mut quotas));
         }
     }
-    let mut files = code(&tree, &mut allowance)?;
+    let mut files = code(&tree, &mut quotas)?;
     let refusal = files.is_empty().then(|| nothing_usable(&tree));
     add_documents(&tree, &mut files, &mut notes)?;
     inherited.retain(|path| files.contains_key(path));
@@ -91,20 +91,20 @@ fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
 }
 
 fn included(tree: &Tree) -> BTreeSet<String> {
-    tree.values().filter_map(Found::source).flat_map(names::included_by).collect()
+    tree.values().filter_map(FoundFile::source).flat_map(names::included_by).collect()
 }
 
 /// The sources and whatever else they include, or else the programs.
-fn code(tree: &Tree, allowance: &mut Allowance) -> Result<Files> {
+fn code(tree: &Tree, quotas: &mut Quotas) -> Result<Files> {
     let sources =
         tree.iter().filter_map(|(path, found)| Some((path.clone(), found.source()?.to_vec())));
     let mut files: Files = sources.collect();
     if files.is_empty() {
         let mut quota = Quota::of_bytes(limits::PROGRAM_BYTES, "of programs");
-        for (path, found) in tree.iter().filter(|(_, found)| found.kind == Kind::Program) {
-            let size = found.item.size()?;
+        for (path, found) in tree.iter().filter(|(_, found)| found.kind == FileKind::Executable) {
+            let size = found.entry.size()?;
             quota.spend(size, path)?;
-            files.insert(path.clone(), found.item.start(size + 2)?);
+            files.insert(path.clone(), found.entry.start(size + 2)?);
         }
         return Ok(files);
     }
@@ -114,8 +114,8 @@ fn code(tree: &Tree, allowance: &mut Allowance) -> Result<Files> {
         for (path, found) in tree {
             if sought.contains(&files::file_name(path).to_lowercase()) && !files.contains_key(path)
             {
-                allowance.sources.spend(1, path)?;
-                let content = read_source(&found.item, allowance)?;
+                quotas.sources.spend(1, path)?;
+                let content = read_source(&found.entry, quotas)?;
                 wanted.extend(names::included_by(&content));
                 files.insert(path.clone(), content);
             }
@@ -125,16 +125,20 @@ fn code(tree: &Tree, allowance: &mut Allowance) -> Result<Files> {
 }
 
 fn add_documents(tree: &Tree, files: &mut Files, notes: &mut Vec<String>) -> Result<()> {
-    let is_wanted = |(path, found): &(&String, &Found)| {
-        matches!(found.kind, Kind::Document | Kind::Other) && !files.contains_key(*path)
+    let is_wanted = |(path, found): &(&String, &FoundFile)| {
+        matches!(found.kind, FileKind::Document | FileKind::Other) && !files.contains_key(*path)
     };
     let mut documents: Vec<_> = tree.iter().filter(is_wanted).collect();
     // Boards and saved output are text files too, and there may be thousands.
     documents.sort_by_key(|(path, found)| {
-        (found.kind == Kind::Other, files::has_extension(path, &["txt"]), path.matches('/').count())
+        (
+            found.kind == FileKind::Other,
+            files::has_extension(path, &["txt"]),
+            path.matches('/').count(),
+        )
     });
     for (path, found) in documents.into_iter().take(limits::DOCUMENTS) {
-        match catch_refusal(found.item.read_with(abridged))? {
+        match catch_refusal(found.entry.read_with(abridged))? {
             Ok(content) => drop(files.insert(path.clone(), content)),
             Err(cause) => notes.push(format!("`{path}` was left out: {cause}")),
         }

@@ -1,35 +1,39 @@
 //! Draws evidence as text that reads the same without colour.
 
-use super::terminal::{Align, Cell, Screen, Style, plain, styled};
+use super::terminal::{Align, Printer, Style, Styled, plain, styled};
 use super::window;
 use crate::evidence::{Colour, DiffLine, Evidence, Panel, Square};
 
-pub fn draw<'a>(screen: &mut Screen, evidence: impl IntoIterator<Item = &'a Evidence>) {
+pub fn draw<'a>(printer: &mut Printer, evidence: impl IntoIterator<Item = &'a Evidence>) {
     for piece in evidence {
         match piece {
-            Evidence::Text { title, text } => screen.section(title, |screen| block(screen, text)),
-            Evidence::Panels { title, panels } => {
-                screen.section(title, |screen| side_by_side(screen, panels));
+            Evidence::Text { title, text } => {
+                printer.section(title, |printer| block(printer, text))
             }
-            Evidence::Diff { title, lines } => screen.section(title, |screen| diff(screen, lines)),
-            Evidence::Source { file, line, text, remark } => screen.indented(|screen| {
-                screen.item(styled(format!("{file}:{line}: "), Style::Strong), remark);
-                screen.line([styled("  | ", Style::Faint), plain(text.trim())]);
+            Evidence::Panels { title, panels } => {
+                printer.section(title, |printer| side_by_side(printer, panels));
+            }
+            Evidence::Diff { title, lines } => {
+                printer.section(title, |printer| diff(printer, lines))
+            }
+            Evidence::Source { file, line, text, remark } => printer.indented(|printer| {
+                printer.item(styled(format!("{file}:{line}: "), Style::Strong), remark);
+                printer.line([styled("  | ", Style::Faint), plain(text.trim())]);
             }),
             Evidence::SmallestInput { title, file_name, content, message, replay } => {
-                screen.section(title, |screen| {
-                    screen.indented(|screen| block(screen, content));
-                    screen.gap();
-                    screen.prose(message, Style::Plain);
-                    commands(screen, file_name, replay);
+                printer.section(title, |printer| {
+                    printer.indented(|printer| block(printer, content));
+                    printer.gap();
+                    printer.prose(message, Style::Plain);
+                    commands(printer, file_name, replay);
                 });
             }
             Evidence::Board { title, columns, rows } => {
-                screen.section(title, |screen| board(screen, columns, rows));
+                printer.section(title, |printer| board(printer, columns, rows));
             }
-            Evidence::Tally { title, columns, rows } => screen.section(title, |screen| {
+            Evidence::Tally { title, columns, rows } => printer.section(title, |printer| {
                 let rows = grid(columns, rows, |count| plain(count.to_string()));
-                screen.table(rows, &[Align::Left, Align::Right], "  ");
+                printer.table(rows, &[Align::Left, Align::Right], "  ");
             }),
             // Only a page can play it.
             Evidence::Replay(_) => {}
@@ -37,24 +41,24 @@ pub fn draw<'a>(screen: &mut Screen, evidence: impl IntoIterator<Item = &'a Evid
     }
 }
 
-fn block(screen: &mut Screen, text: &str) {
+fn block(printer: &mut Printer, text: &str) {
     for line in text.lines() {
-        screen.line([plain(line)]);
+        printer.line([plain(line)]);
     }
 }
 
-fn commands(screen: &mut Screen, file_name: &str, replay: &[String]) {
+fn commands(printer: &mut Printer, file_name: &str, replay: &[String]) {
     if !replay.is_empty() {
-        screen.gap();
-        screen.prose(
+        printer.gap();
+        printer.prose(
             &format!("To replay it, save those lines as {file_name} and run:"),
             Style::Plain,
         );
-        screen.indented(|screen| block(screen, &replay.join("\n")));
+        printer.indented(|printer| block(printer, &replay.join("\n")));
     }
 }
 
-fn side_by_side(screen: &mut Screen, panels: &[Panel]) {
+fn side_by_side(printer: &mut Printer, panels: &[Panel]) {
     const BETWEEN: &str = "    ";
     let cell = |panel: &Panel, row: usize| match row.checked_sub(1) {
         None => styled(&panel.title, Style::Strong),
@@ -63,25 +67,25 @@ fn side_by_side(screen: &mut Screen, panels: &[Panel]) {
     let height = 1 + panels.iter().map(|panel| panel.lines.len()).max().unwrap_or(0);
     let width = |panel| (0..height).map(|row| cell(panel, row).width()).max().unwrap_or(0);
     let needed: usize = panels.iter().map(|panel| width(panel) + BETWEEN.len()).sum();
-    let abreast = if needed <= screen.room() + BETWEEN.len() { panels.len().max(1) } else { 1 };
+    let abreast = if needed <= printer.room() + BETWEEN.len() { panels.len().max(1) } else { 1 };
     for panels in panels.chunks(abreast) {
         let height = 1 + panels.iter().map(|panel| panel.lines.len()).max().unwrap_or(0);
         let rows = (0..height).map(|row| panels.iter().map(|panel| cell(panel, row)).collect());
-        screen.table(rows.collect(), &[Align::Left], BETWEEN);
-        screen.gap();
+        printer.table(rows.collect(), &[Align::Left], BETWEEN);
+        printer.gap();
     }
 }
 
-fn diff(screen: &mut Screen, lines: &[DiffLine]) {
+fn diff(printer: &mut Printer, lines: &[DiffLine]) {
     let numbers = lines.iter().flat_map(|line| [line.expected_line, line.actual_line]);
     let digits = numbers.max().flatten().unwrap_or(0).to_string().len();
     let number = |line: Option<usize>| line.map(|line| line.to_string()).unwrap_or_default();
     let gutter = 2 * digits + 6;
-    screen.line([styled(
+    printer.line([styled(
         "(- is the expected line and + is yours, each with its number; ^ marks what differs)",
         Style::Faint,
     )]);
-    for (line, spans) in lines.iter().zip(window::fit(lines, screen.room().saturating_sub(gutter)))
+    for (line, spans) in lines.iter().zip(window::fit(lines, printer.room().saturating_sub(gutter)))
     {
         let (sign, style) = match (line.expected_line, line.actual_line) {
             (Some(_), None) => ('-', Style::Good),
@@ -97,9 +101,9 @@ fn diff(screen: &mut Screen, lines: &[DiffLine]) {
             carets += &(if span.marked { "^" } else { " " }).repeat(cell.width());
             cells.push(cell);
         }
-        screen.line(cells);
+        printer.line(cells);
         if carets.contains('^') {
-            screen.line([
+            printer.line([
                 styled(format!("{:>gutter$}", "| "), Style::Faint),
                 styled(carets.trim_end(), style),
             ]);
@@ -107,7 +111,7 @@ fn diff(screen: &mut Screen, lines: &[DiffLine]) {
     }
 }
 
-fn board(screen: &mut Screen, columns: &[String], rows: &[(String, Vec<Square>)]) {
+fn board(printer: &mut Printer, columns: &[String], rows: &[(String, Vec<Square>)]) {
     let square = |square: &Square| {
         let text = if square.text.is_empty() { "." } else { &square.text };
         let style = match square.colour {
@@ -118,17 +122,17 @@ fn board(screen: &mut Screen, columns: &[String], rows: &[(String, Vec<Square>)]
         styled(if square.marked { format!("[{text}]") } else { format!(" {text} ") }, style)
     };
     let columns: Vec<_> = columns.iter().map(|column| format!(" {column} ")).collect();
-    screen.table(grid(&columns, rows, square), &[Align::Left, Align::Right], " ");
+    printer.table(grid(&columns, rows, square), &[Align::Left, Align::Right], " ");
     if rows.iter().flat_map(|row| &row.1).any(|square| square.marked) {
-        screen.line([styled("Look at the squares in [ ].", Style::Faint)]);
+        printer.line([styled("Look at the squares in [ ].", Style::Faint)]);
     }
 }
 
 fn grid<T>(
     columns: &[String],
     rows: &[(String, Vec<T>)],
-    cell: impl Fn(&T) -> Cell,
-) -> Vec<Vec<Cell>> {
+    cell: impl Fn(&T) -> Styled,
+) -> Vec<Vec<Styled>> {
     let heading = |text: &str| styled(text, Style::Faint);
     let top = [heading("")].into_iter().chain(columns.iter().map(|column| heading(column)));
     let rest = rows

@@ -1,8 +1,8 @@
 //! One student's feedback as text: what `check` prints, and what goes into the LMS.
 
 use super::drawing::draw;
-use super::outline::{Item, Outline};
-use super::terminal::{Align, Screen, Style, plain, styled};
+use super::outline::{CheckGroup, Outline};
+use super::terminal::{Align, Printer, Style, plain, styled};
 use super::wording;
 use crate::evidence::Evidence;
 use crate::results::{Graded, Results, Verdict};
@@ -16,30 +16,31 @@ const SOURCE_LINES_FOR_A_RULE: usize = 3;
 pub fn full(results: &Results, graded: &Graded, colour: bool) -> String {
     let outline = Outline::of(graded);
     let graded = &outline.graded;
-    let mut screen = Screen::new(colour);
+    let mut printer = Printer::new(colour);
     let heading = format!("{}: {}", wording::title(results), wording::student(graded));
-    screen.prose(&heading, Style::Strong);
-    bullets(&mut screen, "What to look at", &graded.hints);
-    screen.gap();
-    screen.prose(&outline.passed(), Style::Plain);
+    printer.prose(&heading, Style::Strong);
+    bullets(&mut printer, "What to look at", &graded.hints);
+    printer.gap();
+    printer.prose(&outline.passed(), Style::Plain);
     if let Some(first) = outline.first_failure() {
         let heading = format!("First failure: {} ({})", first.id, first.verdict.in_words());
-        screen.section(&heading, |screen| {
-            screen.prose(&first.message, Style::Plain);
-            draw(screen, &first.evidence);
+        printer.section(&heading, |printer| {
+            printer.prose(&first.message, Style::Plain);
+            draw(printer, &first.evidence);
         });
     }
     let heading = if outline.first_failure().is_some() { "Other failures" } else { "Failures" };
     let mut drawn: Vec<_> = outline.first_failure().iter().flat_map(|c| &c.evidence).collect();
-    items(&mut screen, heading, outline.other_failures(), &mut drawn);
-    items(&mut screen, "Faults of the grader, not yours", outline.grader_errors(), &mut drawn);
-    bullets(&mut screen, "Notes, which cost nothing", &graded.notes);
-    items(&mut screen, "Waiting for a person", outline.pending(), &mut drawn);
+    groups(&mut printer, heading, outline.other_failures(), &mut drawn);
+    groups(&mut printer, "Faults of the grader, not yours", outline.grader_errors(), &mut drawn);
+    bullets(&mut printer, "Notes, which cost nothing", &graded.notes);
+    groups(&mut printer, "Waiting for a person", outline.pending(), &mut drawn);
     if let Some(comment) = &graded.comment {
-        screen.section("Your instructor's comment", |screen| screen.prose(comment, Style::Plain));
+        printer
+            .section("Your instructor's comment", |printer| printer.prose(comment, Style::Plain));
     }
-    arithmetic(&mut screen, &outline);
-    screen.finish()
+    arithmetic(&mut printer, &outline);
+    printer.finish()
 }
 
 /// A few lines for the comment field of an LMS, as safe as `full`.
@@ -58,47 +59,49 @@ pub fn short(graded: &Graded) -> String {
 
 /// Evidence alone, with no check around it.
 pub fn evidence(evidence: &[Evidence], colour: bool) -> String {
-    let mut screen = Screen::new(colour);
-    draw(&mut screen, evidence);
-    screen.finish()
+    let mut printer = Printer::new(colour);
+    draw(&mut printer, evidence);
+    printer.finish()
 }
 
-fn bullets(screen: &mut Screen, heading: &str, remarks: &[String]) {
+fn bullets(printer: &mut Printer, heading: &str, remarks: &[String]) {
     if !remarks.is_empty() {
-        screen.section(heading, |screen| {
-            remarks.iter().for_each(|remark| screen.item(plain("- "), remark));
+        printer.section(heading, |printer| {
+            remarks.iter().for_each(|remark| printer.item(plain("- "), remark));
         });
     }
 }
 
-fn items<'a>(
-    screen: &mut Screen,
+fn groups<'a>(
+    printer: &mut Printer,
     heading: &str,
-    items: Vec<Item<'a>>,
+    groups: Vec<CheckGroup<'a>>,
     drawn: &mut Vec<&'a Evidence>,
 ) {
-    let Some(widest) = items.iter().map(|item| item.verdict.in_words().len()).max() else {
+    let Some(widest) = groups.iter().map(|group| group.verdict.in_words().len()).max() else {
         return;
     };
-    let most_drawn = drawn.len() + LATER_DRAWINGS;
-    screen.section(heading, |screen| {
-        for item in items {
-            let style = if item.verdict == Verdict::Pending { Style::Waiting } else { Style::Bad };
-            screen
-                .item(styled(format!("{:widest$}  ", item.verdict.in_words()), style), &item.names);
-            screen.indented(|screen| {
-                if !item.message.is_empty() {
-                    screen.prose(&item.message, Style::Plain);
+    let max_drawn = drawn.len() + LATER_DRAWINGS;
+    printer.section(heading, |printer| {
+        for group in groups {
+            let style = if group.verdict == Verdict::Pending { Style::Waiting } else { Style::Bad };
+            printer.item(
+                styled(format!("{:widest$}  ", group.verdict.in_words()), style),
+                &group.names,
+            );
+            printer.indented(|printer| {
+                if !group.message.is_empty() {
+                    printer.prose(&group.message, Style::Plain);
                 }
-                let (sources, drawings): (Vec<_>, Vec<_>) = item
+                let (sources, drawings): (Vec<_>, Vec<_>) = group
                     .evidence
                     .iter()
                     .partition(|piece| matches!(piece, Evidence::Source { .. }));
-                source_lines(screen, &sources);
+                source_lines(printer, &sources);
                 for drawing in drawings {
-                    if drawn.len() < most_drawn && !drawn.contains(&drawing) {
-                        draw(screen, [drawing]);
-                        screen.gap();
+                    if drawn.len() < max_drawn && !drawn.contains(&drawing) {
+                        draw(printer, [drawing]);
+                        printer.gap();
                         drawn.push(drawing);
                     }
                 }
@@ -107,32 +110,32 @@ fn items<'a>(
     });
 }
 
-fn source_lines(screen: &mut Screen, sources: &[&Evidence]) {
+fn source_lines(printer: &mut Printer, sources: &[&Evidence]) {
     let (shown, left) = sources.split_at(sources.len().min(SOURCE_LINES_FOR_A_RULE));
-    draw(screen, shown.iter().copied());
+    draw(printer, shown.iter().copied());
     if !left.is_empty() {
-        screen.line([plain(format!("  ... and {}", text::count(left.len(), "more place")))]);
+        printer.line([plain(format!("  ... and {}", text::count(left.len(), "more place")))]);
     }
 }
 
-fn arithmetic(screen: &mut Screen, outline: &Outline) {
+fn arithmetic(printer: &mut Printer, outline: &Outline) {
     let terms = &outline.graded.arithmetic;
     let sums = terms.iter().map(|term| {
-        let most = term.max_points.map(|most| format!("/ {}", text::points(most)));
+        let max = term.max_points.map(|max| format!("/ {}", text::points(max)));
         let label = plain(format!("{} ", term.label));
-        vec![label, plain(text::points(term.points)), plain(most.unwrap_or_default())]
+        vec![label, plain(text::points(term.points)), plain(max.unwrap_or_default())]
     });
-    screen.section(&outline.score(), |screen| {
-        let mut table = Screen::new(false);
+    printer.section(&outline.score(), |printer| {
+        let mut table = Printer::new(false);
         table.table(sums.collect(), &[Align::Left, Align::Right, Align::Left], " ");
         let table = table.finish();
         let widest = table.lines().map(|line| plain(line).width()).max().unwrap_or(0);
         for (line, term) in table.lines().zip(terms) {
             let padding = " ".repeat(widest + 3 - plain(line).width());
-            screen.item(plain(format!("{line}{padding}")), &term.working);
+            printer.item(plain(format!("{line}{padding}")), &term.working);
         }
         for remark in outline.circumstances() {
-            screen.prose(&remark, Style::Plain);
+            printer.prose(&remark, Style::Plain);
         }
     });
 }

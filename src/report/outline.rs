@@ -14,7 +14,7 @@ pub struct Outline {
 }
 
 /// One check, or several with the same thing to say.
-pub struct Item<'a> {
+pub struct CheckGroup<'a> {
     pub verdict: Verdict,
     pub names: String,
     pub message: String,
@@ -96,9 +96,9 @@ impl Outline {
         self.failures().find(|check| !check.hidden && check.verdict != Verdict::Skipped)
     }
 
-    /// Cases fold into one item for each verdict, since they mostly show one mistake again.
+    /// Cases fold into one group for each verdict, since they mostly show one mistake again.
     /// Any other check teaches something of its own, and folds only with its equals.
-    pub fn other_failures(&self) -> Vec<Item<'_>> {
+    pub fn other_failures(&self) -> Vec<CheckGroup<'_>> {
         let first = self.first_failure();
         let others = self.failures().filter(|check| first.is_none_or(|first| first.id != check.id));
         let is_case = |check: &Check| check.id.group() == Group::Case;
@@ -106,28 +106,28 @@ impl Outline {
             let says_its_own = check.verdict == Verdict::Skipped || !is_case(check);
             (check.verdict, check.hidden, says_its_own.then_some(&check.message))
         });
-        let items = groups.into_iter().map(|((verdict, hidden, message), checks)| {
-            let mut item = Item::of(&checks);
+        let groups = groups.into_iter().map(|((verdict, hidden, message), checks)| {
+            let mut group = CheckGroup::of(&checks);
             let shown_already = first.is_some_and(|first| match message {
                 Some(message) => first.message == *message,
                 None => is_case(first) && first.verdict == verdict,
             });
             if shown_already {
-                (item.message, item.evidence) = (String::new(), &[]);
+                (group.message, group.evidence) = (String::new(), &[]);
             } else if message.is_none() && !hidden && checks.len() > 1 {
-                item.message = format!("In {}: {}", name(checks[0]), item.message);
+                group.message = format!("In {}: {}", name(checks[0]), group.message);
             }
-            item
+            group
         });
-        items.collect()
+        groups.collect()
     }
 
     /// What a person has still to mark or decide.
-    pub fn pending(&self) -> Vec<Item<'_>> {
+    pub fn pending(&self) -> Vec<CheckGroup<'_>> {
         self.alike(|check| check.verdict == Verdict::Pending)
     }
 
-    pub fn grader_errors(&self) -> Vec<Item<'_>> {
+    pub fn grader_errors(&self) -> Vec<CheckGroup<'_>> {
         self.alike(|check| check.verdict == Verdict::GraderError)
     }
 
@@ -136,13 +136,16 @@ impl Outline {
         automatic.filter(|check| check.verdict.is_failure())
     }
 
-    fn alike(&self, wanted: impl Fn(&Check) -> bool) -> Vec<Item<'_>> {
+    fn alike(&self, wanted: impl Fn(&Check) -> bool) -> Vec<CheckGroup<'_>> {
         let checks = self.graded.checks.iter().filter(|check| wanted(check));
-        grouped(checks, |&check| &check.message).iter().map(|group| Item::of(&group.1)).collect()
+        grouped(checks, |&check| &check.message)
+            .iter()
+            .map(|group| CheckGroup::of(&group.1))
+            .collect()
     }
 }
 
-impl<'a> Item<'a> {
+impl<'a> CheckGroup<'a> {
     fn of(checks: &[&'a Check]) -> Self {
         let names: Vec<_> = checks.iter().map(|check| name(check)).collect();
         Self {

@@ -1,47 +1,47 @@
 //! The class at a glance, as `grade` prints it.
 
 use super::summary;
-use super::terminal::{Align, Cell, Screen, Style, plain, styled};
+use super::terminal::{Align, Printer, Style, Styled, plain, styled};
 use super::wording::{self, GroupCount};
 use crate::results::{Graded, Results};
 use crate::text;
 
-const LONGEST_NAME: usize = 40;
-const MOST_LISTED: usize = 20;
+const MAX_NAME_CHARS: usize = 40;
+const MAX_LISTED: usize = 20;
 const COMMONEST: usize = 5;
 
 /// What a regrade changed, a line for each student.
 pub fn changes(changes: &[String], colour: bool) -> String {
-    let mut screen = Screen::new(colour);
+    let mut printer = Printer::new(colour);
     if changes.is_empty() {
-        screen.prose("No score has changed since the last run.", Style::Plain);
+        printer.prose("No score has changed since the last run.", Style::Plain);
     } else {
-        screen.section("Since the last run", |screen| {
-            changes.iter().for_each(|change| screen.item(plain("- "), change))
+        printer.section("Since the last run", |printer| {
+            changes.iter().for_each(|change| printer.item(plain("- "), change))
         });
     }
-    screen.finish() + "\n"
+    printer.finish() + "\n"
 }
 
 pub fn class(results: &Results, colour: bool) -> String {
-    let mut screen = Screen::new(colour);
+    let mut printer = Printer::new(colour);
     let size = text::count(results.submissions.len(), "submission");
-    screen.prose(&format!("{}: {size}", wording::title(results)), Style::Strong);
-    screen.gap();
-    students(&mut screen, results);
-    screen.gap();
-    totals(&mut screen, results);
-    needing_a_look(&mut screen, results);
+    printer.prose(&format!("{}: {size}", wording::title(results)), Style::Strong);
+    printer.gap();
+    students(&mut printer, results);
+    printer.gap();
+    totals(&mut printer, results);
+    needing_a_look(&mut printer, results);
     if !results.unclaimed_files.is_empty() {
-        screen.section("Files that belong to nobody", |screen| {
-            listed(screen, &results.unclaimed_files, |screen, file| screen.line([plain(file)]));
+        printer.section("Files that belong to nobody", |printer| {
+            listed(printer, &results.unclaimed_files, |printer, file| printer.line([plain(file)]));
         });
     }
-    commonest_mistakes(&mut screen, results);
-    screen.finish()
+    commonest_mistakes(&mut printer, results);
+    printer.finish()
 }
 
-fn students(screen: &mut Screen, results: &Results) {
+fn students(printer: &mut Printer, results: &Results) {
     let (class, groups) = (&results.submissions, summary::groups(results));
     let named = class.iter().any(|graded| graded.name.is_some());
 
@@ -54,7 +54,7 @@ fn students(screen: &mut Screen, results: &Results) {
 
     let mut rows = vec![headings.iter().map(|heading| styled(heading, Style::Faint)).collect()];
     for graded in class {
-        let name = |name: &str| plain(text::clip(&text::printable(name), LONGEST_NAME));
+        let name = |name: &str| plain(text::clip(&text::printable(name), MAX_NAME_CHARS));
         let mut row = vec![name(&graded.id)];
         row.extend(named.then(|| name(graded.name.as_deref().unwrap_or(""))));
         row.push(score(graded));
@@ -62,17 +62,17 @@ fn students(screen: &mut Screen, results: &Results) {
         row.push(plain(summary::remarks(graded)));
         rows.push(row);
     }
-    screen.table(rows, &aligns, "  ");
+    printer.table(rows, &aligns, "  ");
 }
 
-fn score(graded: &Graded) -> Cell {
+fn score(graded: &Graded) -> Styled {
     match graded.score {
         Some(score) => plain(format!("{score:.2}{}", if graded.provisional { '*' } else { ' ' })),
         None => styled("none ", Style::Bad),
     }
 }
 
-fn passed(count: Option<GroupCount>) -> Cell {
+fn passed(count: Option<GroupCount>) -> Styled {
     match count {
         None => plain("-"),
         Some(count) if count.passed == count.total => styled(count.in_brief(), Style::Good),
@@ -81,39 +81,39 @@ fn passed(count: Option<GroupCount>) -> Cell {
     }
 }
 
-fn totals(screen: &mut Screen, results: &Results) {
+fn totals(printer: &mut Printer, results: &Results) {
     if let (Some(spread), Some(first)) = (summary::spread(results), results.submissions.first()) {
-        let [most, mean, median] = [first.max_score, spread.mean, spread.median].map(text::points);
-        screen.prose(&format!("Out of {most}: mean {mean}, median {median}."), Style::Plain);
+        let [max, mean, median] = [first.max_score, spread.mean, spread.median].map(text::points);
+        printer.prose(&format!("Out of {max}: mean {mean}, median {median}."), Style::Plain);
     }
     if results.submissions.iter().any(|graded| graded.provisional) {
         let key = "* Provisional: some points wait for a person's entry in the marks sheet.";
-        screen.prose(key, Style::Plain);
+        printer.prose(key, Style::Plain);
     }
 }
 
-fn needing_a_look(screen: &mut Screen, results: &Results) {
+fn needing_a_look(printer: &mut Printer, results: &Results) {
     let reasons = summary::needing_a_look(results);
     if !reasons.is_empty() {
-        screen.section("Needs a person's look", |screen| {
-            listed(screen, &reasons, |screen, (reason, students)| {
+        printer.section("Needs a person's look", |printer| {
+            listed(printer, &reasons, |printer, (reason, students)| {
                 let ids: Vec<_> = students.iter().map(|student| &student.id).collect();
-                screen.item(plain("- "), &format!("{}: {reason}", text::some_of(&ids, 5)));
+                printer.item(plain("- "), &format!("{}: {reason}", text::some_of(&ids, 5)));
             });
         });
     }
 }
 
-fn listed<T>(screen: &mut Screen, items: &[T], show: impl Fn(&mut Screen, &T)) {
-    items.iter().take(MOST_LISTED).for_each(|item| show(screen, item));
-    if items.len() > MOST_LISTED {
-        let left = items.len() - MOST_LISTED;
-        screen.line([plain(format!("... and {left} more, which index.html lists"))]);
+fn listed<T>(printer: &mut Printer, items: &[T], show: impl Fn(&mut Printer, &T)) {
+    items.iter().take(MAX_LISTED).for_each(|item| show(printer, item));
+    if items.len() > MAX_LISTED {
+        let left = items.len() - MAX_LISTED;
+        printer.line([plain(format!("... and {left} more, which index.html lists"))]);
     }
 }
 
 /// Where nothing was diagnosed, the checks that most students failed are the best guide.
-fn commonest_mistakes(screen: &mut Screen, results: &Results) {
+fn commonest_mistakes(printer: &mut Printer, results: &Results) {
     let mistakes = summary::mistakes(results);
     let (heading, mut counts): (_, Vec<_>) = if mistakes.is_empty() {
         let rates = summary::rates(results);
@@ -127,6 +127,6 @@ fn commonest_mistakes(screen: &mut Screen, results: &Results) {
         .map(|(students, id)| vec![plain(id), plain(text::count(*students, "student"))])
         .collect();
     if !rows.is_empty() {
-        screen.section(heading, |screen| screen.table(rows, &[Align::Left], "  "));
+        printer.section(heading, |printer| printer.table(rows, &[Align::Left], "  "));
     }
 }

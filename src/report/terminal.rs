@@ -1,6 +1,11 @@
 //! Lays out lines for a terminal or a text file. Whatever goes in comes out printable.
 
+use std::sync::LazyLock;
+
 use colored::{ColoredString, Colorize};
+use regex::Regex;
+use textwrap::core::Word;
+use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 use crate::text;
@@ -39,20 +44,20 @@ impl Style {
 
 /// A piece of a line.
 #[derive(Clone)]
-pub struct Cell {
+pub struct Styled {
     text: String,
     style: Style,
 }
 
-pub fn styled(text: impl AsRef<str>, style: Style) -> Cell {
-    Cell { text: text::printable(text.as_ref()), style }
+pub fn styled(text: impl AsRef<str>, style: Style) -> Styled {
+    Styled { text: text::printable(text.as_ref()), style }
 }
 
-pub fn plain(text: impl AsRef<str>) -> Cell {
+pub fn plain(text: impl AsRef<str>) -> Styled {
     styled(text, Style::Plain)
 }
 
-impl Cell {
+impl Styled {
     pub fn width(&self) -> usize {
         self.text.width()
     }
@@ -64,13 +69,13 @@ pub enum Align {
     Right,
 }
 
-pub struct Screen {
+pub struct Printer {
     text: String,
     colour: bool,
     indent: usize,
 }
 
-impl Screen {
+impl Printer {
     pub fn new(colour: bool) -> Self {
         Self { text: String::new(), colour, indent: 0 }
     }
@@ -108,9 +113,9 @@ impl Screen {
         }
     }
 
-    pub fn line(&mut self, cells: impl IntoIterator<Item = Cell>) {
+    pub fn line(&mut self, cells: impl IntoIterator<Item = Styled>) {
         let mut line = " ".repeat(self.indent);
-        for Cell { text, style } in cells {
+        for Styled { text, style } in cells {
             if self.colour && !text.trim().is_empty() {
                 line += &style.paint(&text).to_string();
             } else {
@@ -128,7 +133,7 @@ impl Screen {
     }
 
     /// Prose that hangs from a label or a bullet.
-    pub fn item(&mut self, label: Cell, prose: &str) {
+    pub fn item(&mut self, label: Styled, prose: &str) {
         let mut lead = label;
         let hang = " ".repeat(lead.width());
         for line in wrap(prose, self.room().saturating_sub(hang.len()).max(WIDTH / 4)) {
@@ -137,7 +142,7 @@ impl Screen {
     }
 
     /// Columns beyond those in `aligns` take the last one's alignment.
-    pub fn table(&mut self, rows: Vec<Vec<Cell>>, aligns: &[Align], between: &str) {
+    pub fn table(&mut self, rows: Vec<Vec<Styled>>, aligns: &[Align], between: &str) {
         let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
         for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
             widths[column] = widths[column].max(cell.width());
@@ -155,36 +160,20 @@ impl Screen {
 }
 
 /// Keeps the text's own line breaks and runs of spaces, which may be what a message is about.
-fn wrap(prose: &str, room: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    for paragraph in prose.trim_end().split('\n') {
-        let paragraph = text::printable(paragraph.trim_end());
-        let mut line = String::new();
-        for word in words(&paragraph) {
-            if !line.is_empty() && line.width() + word.trim_end().width() > room {
-                lines.push(std::mem::take(&mut line).trim_end().to_owned());
-            }
-            line += word;
-        }
-        lines.push(line);
-    }
-    lines
+fn wrap(prose: &str, width: usize) -> Vec<String> {
+    let options = textwrap::Options::new(width)
+        .break_words(false)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .word_separator(WordSeparator::Custom(words));
+    let lines: Vec<_> =
+        prose.trim_end().split('\n').map(|line| text::printable(line.trim_end())).collect();
+    textwrap::wrap(&lines.join("\n"), options).into_iter().map(String::from).collect()
 }
 
-/// Each word with the space after it. A position such as `(9, 19)` is one word.
-fn words(paragraph: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    let mut start = 0;
-    for (space, _) in paragraph.match_indices(' ') {
-        let word = &paragraph[start..=space];
-        let row = word.strip_prefix('(').and_then(|rest| rest.strip_suffix(", "));
-        if row.is_none_or(|row| row.parse::<i32>().is_err()) {
-            words.push(word);
-            start = space + 1;
-        }
-    }
-    words.push(&paragraph[start..]);
-    words
+/// A short group in brackets is one word.
+fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(\([^()]{1,12}\)|[^ ])* *"));
+    Box::new(WORD.find_iter(line).map(|word| Word::from(word.as_str())))
 }
 
 #[cfg(test)]
@@ -192,15 +181,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn wrapping_keeps_a_position_whole_and_spacing_as_it_was() {
+    fn wrapping_keeps_brackets_whole_and_spacing_as_it_was() {
         assert_eq!(wrap("it is at (9, 19) `a  b`", 15), ["it is at", "(9, 19) `a  b`"]);
     }
 
     #[test]
     fn a_table_aligns_wide_characters_and_spelt_out_escapes() {
-        let mut screen = Screen::new(false);
+        let mut printer = Printer::new(false);
         let rows = ["学生", "\x1b", "é"].map(|name| vec![plain(name), plain("|")]);
-        screen.table(rows.to_vec(), &[Align::Left], " ");
-        assert_eq!(screen.finish(), "学生 |\n\\x1b |\né    |\n");
+        printer.table(rows.to_vec(), &[Align::Left], " ");
+        assert_eq!(printer.finish(), "学生 |\n\\x1b |\né    |\n");
     }
 }

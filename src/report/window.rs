@@ -7,14 +7,14 @@ const HEAD: usize = 5;
 const CUT: &str = " ... ";
 
 #[derive(Debug, PartialEq)]
-pub struct Span {
+pub struct Segment {
     pub text: String,
     pub marked: bool,
 }
 
 /// Each line in at most `room` characters. Lines share a window where their changes allow it,
 /// so that their columns stay above one another.
-pub fn fit(lines: &[DiffLine], room: usize) -> Vec<Vec<Span>> {
+pub fn fit(lines: &[DiffLine], room: usize) -> Vec<Vec<Segment>> {
     let view = room.saturating_sub(HEAD + 2 * CUT.len()).max(1);
     let longest = lines.iter().map(|line| line.text.chars().count()).max().unwrap_or(0);
     let first_mark = |line: &DiffLine| line.marks.iter().map(|mark| mark.0).min();
@@ -36,14 +36,14 @@ pub fn fit(lines: &[DiffLine], room: usize) -> Vec<Vec<Span>> {
     fitted
 }
 
-fn spans(line: &DiffLine, room: usize, start: usize, end: usize) -> Vec<Span> {
+fn spans(line: &DiffLine, room: usize, start: usize, end: usize) -> Vec<Segment> {
     let length = line.text.chars().count();
     let start = if start <= HEAD + CUT.len() { HEAD } else { start };
     let shown = |at: usize| length <= room || at < HEAD || (start..end).contains(&at);
-    let mut spans: Vec<Span> = Vec::new();
+    let mut spans: Vec<Segment> = Vec::new();
     let mut push = |text: &str, marked: bool| match spans.last_mut() {
         Some(last) if last.marked == marked => last.text += text,
-        _ => spans.push(Span { text: text.to_owned(), marked }),
+        _ => spans.push(Segment { text: text.to_owned(), marked }),
     };
     for (at, character) in line.text.chars().enumerate() {
         if shown(at) {
@@ -71,7 +71,7 @@ mod tests {
         {
             for spans in fit(&[changed_at(first), changed_at(second)], 80) {
                 assert!(spans.iter().map(|span| span.text.len()).sum::<usize>() <= 80);
-                assert!(spans.contains(&Span { text: "X".into(), marked: true }));
+                assert!(spans.contains(&Segment { text: "X".into(), marked: true }));
             }
         }
     }

@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 use csv::{QuoteStyle, ReaderBuilder, StringRecord, Terminator, WriterBuilder};
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{Encoding, UTF_8_INIT, UTF_16LE_INIT};
 
 use super::Row;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dialect {
-    encoding: Encoding,
+    encoding: &'static Encoding,
+    bom: bool,
     separator: u8,
     /// Whether the file starts with Excel's `sep=;`.
     declares_separator: bool,
@@ -16,18 +18,11 @@ pub struct Dialect {
     quotes_all: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Encoding {
-    Utf8,
-    Utf8WithBom,
-    Utf16,
-    Latin1,
-}
-
 impl Dialect {
     /// UTF-8 with commas, quoted only where it must be.
     pub const PLAIN: Self = Self {
-        encoding: Encoding::Utf8,
+        encoding: &UTF_8_INIT,
+        bom: false,
         separator: b',',
         declares_separator: false,
         crlf: false,
@@ -35,30 +30,19 @@ impl Dialect {
     };
 
     /// Without the BOM, Excel garbles accented names.
-    pub const FOR_EXCEL: Self = Self { encoding: Encoding::Utf8WithBom, ..Self::PLAIN };
+    pub const FOR_EXCEL: Self = Self { bom: true, ..Self::PLAIN };
 
     /// UTF-8 with commas, and every cell in quotes.
     pub const QUOTED: Self = Self { quotes_all: true, ..Self::PLAIN };
 
     /// What Blackboard calls an `.xls` file.
-    pub const TABBED: Self = Self { encoding: Encoding::Utf16, separator: b'\t', ..Self::QUOTED };
+    pub const TABBED: Self = Self { encoding: &UTF_16LE_INIT, separator: b'\t', ..Self::QUOTED };
 
     /// The dialects that this file might be in, likeliest first. `text` is `content`, decoded.
     pub(super) fn candidates(content: &[u8], text: &str) -> Vec<Self> {
-        let encoding = match content {
-            [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8WithBom,
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..] => Encoding::Utf16,
-            _ if str::from_utf8(content).is_ok() => Encoding::Utf8,
-            _ => Encoding::Latin1,
-        };
-        let crlf = content.contains(&b'\r');
-        let with = |separator, declares_separator| Self {
-            encoding,
-            separator,
-            declares_separator,
-            crlf,
-            quotes_all: false,
-        };
+        let (encoding, bom) = (text::encoding(content), Encoding::for_bom(content).is_some());
+        let saved = Self { encoding, bom, crlf: content.contains(&b'\r'), ..Self::PLAIN };
+        let with = |separator, declares_separator| Self { separator, declares_separator, ..saved };
         let first = text.lines().next().unwrap_or("").trim_matches(['"', ' ']).to_lowercase();
         match first.strip_prefix("sep=").map(str::as_bytes) {
             Some(&[separator]) => vec![with(separator, true)],
@@ -142,15 +126,13 @@ impl Dialect {
 
     fn encode(self, text: &str) -> Vec<u8> {
         let marked = || format!("\u{feff}{text}");
-        match self.encoding {
-            Encoding::Utf8 => text.into(),
-            Encoding::Utf8WithBom => marked().into(),
-            Encoding::Utf16 => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Encoding::Latin1 => match WINDOWS_1252.encode(text) {
-                (bytes, _, false) => bytes.into(),
-                // A name that was added since does not fit the old encoding.
-                (_, _, true) => marked().into(),
-            },
+        match self.encoding.encode(text) {
+            _ if !self.encoding.is_ascii_compatible() => {
+                marked().encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            (bytes, _, false) if !self.bom => bytes.into(),
+            // UTF-8 also takes a name that was added since and does not fit Windows-1252.
+            _ => marked().into(),
         }
     }
 }

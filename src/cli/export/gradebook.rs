@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::listed;
 use crate::cli::{self, Status};
-use crate::export::gradebook::{self, Lms, Maximum, Options, Provisional};
+use crate::export::gradebook::{self, FillOptions, Lms, Maximum, Provisional};
 use crate::score::stored;
 use crate::{files, text};
 
@@ -54,7 +54,7 @@ pub fn run(lms: Lms, args: Args) -> Result<Status> {
         "{} is one of this command's inputs. Give a new file with --out.",
         args.out.display()
     );
-    let options = Options {
+    let options = FillOptions {
         column: args.column.as_deref(),
         ids: args.ids.as_deref(),
         provisional: args.provisional,

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Options;
-use super::book::{Gradebook, Key, choose_column, columns, is_digits};
+use super::FillOptions;
+use super::book::{Gradebook, MatchKey, choose_column, columns, is_digits};
 use crate::sheet::{self, Dialect, Row, Sheet};
 
 const FEEDBACK: [&str; 4] =
     ["Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format"];
 
-pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
+pub fn read(path: &Path, options: &FillOptions) -> Result<Gradebook> {
     let is_header = |row: &Row| row.find("Username").is_some();
     let sheet =
         Sheet::read(path, "the heading `Username` of a Blackboard Grade Center", is_header)?;
@@ -20,7 +20,7 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
     book.respell(&["Username"])?;
     let header = &book.sheet.header;
     let ids = columns(&book.sheet, &["Username", "Student ID"]);
-    book.keys = ids.iter().map(|&column| Key::Id(column)).collect();
+    book.keys = ids.iter().map(|&column| MatchKey::Id(column)).collect();
     book.name = columns(&book.sheet, &["First Name", "Last Name"]);
     book.shown_only = book.name.clone();
     book.uploaded = columns(&book.sheet, &["Last Name", "First Name", "Username"]);

@@ -9,7 +9,7 @@ pub struct Gradebook {
     /// Its rows are the students.
     pub sheet: Sheet,
     /// Columns that results may be matched on, likeliest first.
-    pub keys: Vec<Key>,
+    pub keys: Vec<MatchKey>,
     /// The columns of a student's name.
     pub name: Vec<usize>,
     pub grade: usize,
@@ -30,7 +30,7 @@ pub struct Gradebook {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Key {
+pub enum MatchKey {
     /// The cell is a result's id.
     Id(usize),
     /// The cell ends in a result's id, as in `Participant 7001`.
@@ -39,7 +39,7 @@ pub enum Key {
     Group(usize),
 }
 
-impl Key {
+impl MatchKey {
     pub fn column(self) -> usize {
         let (Self::Id(column) | Self::Participant(column) | Self::Group(column)) = self;
         column
@@ -81,7 +81,7 @@ impl Gradebook {
 
     /// A student, as a message should name them.
     pub fn label(&self, row: &Row) -> String {
-        let mut ids = self.keys.iter().filter(|key| !matches!(key, Key::Group(_)));
+        let mut ids = self.keys.iter().filter(|key| !matches!(key, MatchKey::Group(_)));
         let id = ids.next().map_or("", |key| row.get(key.column()));
         let name: Vec<_> = self.name.iter().map(|&column| row.get(column)).collect();
         label(id, name.join(" ").trim())

@@ -4,21 +4,21 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Options;
-use super::book::{Gradebook, Key, choose_column, columns, is_digits};
+use super::FillOptions;
+use super::book::{Gradebook, MatchKey, choose_column, columns, is_digits};
 use crate::sheet::{self, Dialect, Row, Sheet};
 
 const NAMES: [&str; 3] = ["Student", "LastName", "FirstName"];
 const IDS: [&str; 4] = ["ID", "SIS User ID", "SIS Login ID", "Integration ID"];
 
-pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
+pub fn read(path: &Path, options: &FillOptions) -> Result<Gradebook> {
     let is_header = |row: &Row| row.find("ID").is_some() && row.find("Section").is_some();
     let sheet =
         Sheet::read(path, "the headings `ID` and `Section` of a Canvas gradebook", is_header)?;
     let grade = choose_column(&sheet, options.column, title_and_number)?;
     let mut book = Gradebook::new(sheet, grade, Dialect::PLAIN);
     let ids = columns(&book.sheet, &IDS);
-    book.keys = ids.iter().map(|&column| Key::Id(column)).collect();
+    book.keys = ids.iter().map(|&column| MatchKey::Id(column)).collect();
     book.name = columns(&book.sheet, &NAMES);
     book.shown_only = [&book.name[..], &columns(&book.sheet, &["Section"])].concat();
     let leading = [&NAMES[..], &IDS, &["Root Account", "Section"]].concat();
@@ -33,7 +33,7 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
     if let Some(row) = book.sheet.rows.iter().find(is_maximums) {
         book.maximum = book.sheet.number(row, grade)?;
         let mut row = row.clone();
-        row.set(grade, book.maximum.map_or_else(String::new, |most| most.to_string()));
+        row.set(grade, book.maximum.map_or_else(String::new, |max| max.to_string()));
         book.preamble.push(row);
     }
     book.sheet.rows.retain(|row| ids.iter().any(|&column| !row.get(column).is_empty()));

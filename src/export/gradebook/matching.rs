@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::book::{Gradebook, Key, label};
+use super::book::{Gradebook, MatchKey, label};
 use crate::results::Graded;
 use crate::sheet::{self, Row, Sheet};
 use crate::text;
@@ -25,18 +25,18 @@ pub struct Matched<'a> {
 
 /// A gradebook's rows by one key.
 struct Index<'a> {
-    key: Key,
+    key: MatchKey,
     rows: BTreeMap<String, Vec<&'a Row>>,
 }
 
 impl<'a> Index<'a> {
-    fn new(book: &'a Gradebook, key: Key) -> Self {
+    fn new(book: &'a Gradebook, key: MatchKey) -> Self {
         let mut index = Self { key, rows: BTreeMap::new() };
         for row in &book.sheet.rows {
             let cell = row.get(key.column());
             let value = match key {
-                Key::Participant(_) => cell.trim_start_matches(|c: char| !c.is_ascii_digit()),
-                Key::Id(_) | Key::Group(_) => cell,
+                MatchKey::Participant(_) => cell.trim_start_matches(|c: char| !c.is_ascii_digit()),
+                MatchKey::Id(_) | MatchKey::Group(_) => cell,
             };
             if !value.is_empty() {
                 index.rows.entry(index.folded(value)).or_default().push(row);
@@ -48,8 +48,8 @@ impl<'a> Index<'a> {
     /// Moodle takes the punctuation out of a group's name when it names the folder.
     fn folded(&self, value: &str) -> String {
         match self.key {
-            Key::Group(_) => value.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""),
-            Key::Id(_) | Key::Participant(_) => value.to_lowercase(),
+            MatchKey::Group(_) => value.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""),
+            MatchKey::Id(_) | MatchKey::Participant(_) => value.to_lowercase(),
         }
     }
 
@@ -59,7 +59,7 @@ impl<'a> Index<'a> {
 
     fn rows_of(&self, graded: &Graded) -> &[&'a Row] {
         match (self.key, &graded.name) {
-            (Key::Group(_), Some(name)) => self.find(name),
+            (MatchKey::Group(_), Some(name)) => self.find(name),
             _ => self.find(&graded.id),
         }
     }
@@ -131,10 +131,10 @@ fn rows_for<'a, 'b>(
     match (index.rows_of(graded), index.key) {
         ([], _) => Err(String::new()),
         // Moodle's download gives a group's number in the place of a participant's.
-        ([row], Key::Participant(_)) if !could_be_named(book, row, graded) => {
+        ([row], MatchKey::Participant(_)) if !could_be_named(book, row, graded) => {
             Err(format!(": that number is {}", book.label(row)))
         }
-        (rows @ [_], _) | (rows, Key::Group(_)) => Ok(rows),
+        (rows @ [_], _) | (rows, MatchKey::Group(_)) => Ok(rows),
         (rows, _) => {
             Err(format!(": matches lines {}", text::list(rows.iter().map(|row| row.line))))
         }
@@ -166,7 +166,7 @@ fn read_ids<'a>(
                 sheet.error(row, format!("no result has the id `{id}`. Copy it from grades.csv."))
             );
         };
-        let people = indexes.iter().filter(|index| !matches!(index.key, Key::Group(_)));
+        let people = indexes.iter().filter(|index| !matches!(index.key, MatchKey::Group(_)));
         let found: Vec<_> = people.flat_map(|index| index.find(student)).copied().collect();
         let distinct: BTreeSet<_> = found.iter().map(|row| row.line).collect();
         if distinct.len() != 1 && !student.is_empty() {

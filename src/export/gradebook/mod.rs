@@ -44,7 +44,7 @@ pub enum Maximum {
     Ignore,
 }
 
-pub struct Options<'a> {
+pub struct FillOptions<'a> {
     pub column: Option<&'a str>,
     pub ids: Option<&'a Path>,
     pub provisional: Option<Provisional>,
@@ -70,7 +70,7 @@ pub struct Filled {
     pub remarks: Vec<String>,
 }
 
-pub fn fill(lms: Lms, results: &Results, sheet: &Path, options: &Options) -> Result<Filled> {
+pub fn fill(lms: Lms, results: &Results, sheet: &Path, options: &FillOptions) -> Result<Filled> {
     let book = match lms {
         Lms::Canvas => canvas::read(sheet, options)?,
         Lms::Blackboard => blackboard::read(sheet, options)?,
@@ -93,7 +93,7 @@ pub fn fill(lms: Lms, results: &Results, sheet: &Path, options: &Options) -> Res
     refuse_unsettled(&pairs, options)?;
     for Pair { row, graded } in pairs {
         let grade = grade_for(&book, graded, options)?;
-        if book.drops_grades_out_of_range && book.maximum.is_some_and(|most| grade > most) {
+        if book.drops_grades_out_of_range && book.maximum.is_some_and(|max| grade > max) {
             let reason =
                 format!("{} is above the maximum, so Moodle would ignore it", text::points(grade));
             filled.left_out.push(format!("{}: {reason}", book.label(row)));
@@ -112,7 +112,7 @@ pub fn fill(lms: Lms, results: &Results, sheet: &Path, options: &Options) -> Res
     Ok(filled)
 }
 
-fn reason_to_leave(book: &Gradebook, pair: &Pair, options: &Options) -> Option<&'static str> {
+fn reason_to_leave(book: &Gradebook, pair: &Pair, options: &FillOptions) -> Option<&'static str> {
     let Pair { row, graded } = pair;
     let old = book.existing_grade(row).map(str::to_lowercase);
     if matches!(old.as_deref(), Some("ex" | "excused" | "exempt" | "exempted" | "n/a")) {
@@ -129,7 +129,7 @@ fn reason_to_leave(book: &Gradebook, pair: &Pair, options: &Options) -> Option<&
     }
 }
 
-fn refuse_unsettled(pairs: &[Pair], options: &Options) -> Result<()> {
+fn refuse_unsettled(pairs: &[Pair], options: &FillOptions) -> Result<()> {
     let ids = |chosen: &dyn Fn(&Graded) -> bool| {
         let ids: Vec<_> =
             pairs.iter().filter(|pair| chosen(pair.graded)).map(|pair| &pair.graded.id).collect();
@@ -151,19 +151,19 @@ fn refuse_unsettled(pairs: &[Pair], options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn grade_for(book: &Gradebook, graded: &Graded, options: &Options) -> Result<f64> {
+fn grade_for(book: &Gradebook, graded: &Graded, options: &FillOptions) -> Result<f64> {
     let Some(score) = graded.score else { bail!("{} has no score", graded.id) };
     let (path, column) = (book.sheet.path.display(), book.sheet.header.get(book.grade));
     let ours = text::points(graded.max_score);
     match (book.maximum, options.maximum) {
         (_, Some(Maximum::Ignore)) => Ok(score),
-        (Some(most), _) if text::points(most) == ours => Ok(score),
-        (Some(most), Some(Maximum::Scale)) if most > 0.0 && graded.max_score > 0.0 => {
-            Ok((score * most / graded.max_score * 100.0).round() / 100.0)
+        (Some(max), _) if text::points(max) == ours => Ok(score),
+        (Some(max), Some(Maximum::Scale)) if max > 0.0 && graded.max_score > 0.0 => {
+            Ok((score * max / graded.max_score * 100.0).round() / 100.0)
         }
-        (Some(most), None) if most > 0.0 => bail!(
+        (Some(max), None) if max > 0.0 => bail!(
             "{path}: `{column}` is out of {}, but the scores are out of {ours}. Convert them with --maximum scale, or upload them as they are with --maximum ignore.",
-            text::points(most)
+            text::points(max)
         ),
         _ => bail!(
             "{path} gives `{column}` no maximum, and the scores are out of {ours}. Set one in the LMS and download the sheet again, or upload them as they are with --maximum ignore."
@@ -181,10 +181,10 @@ fn upload_row(book: &Gradebook, downloaded: &Row, grade: String, graded: &Graded
         }
     }
     let mut comment = feedback::short(graded);
-    if let Some(most) =
+    if let Some(max) =
         book.maximum.filter(|_| graded.score.map(text::points).as_ref() != Some(&grade))
     {
-        comment += &format!("\nIn the gradebook, the score is {grade} / {}.", text::points(most));
+        comment += &format!("\nIn the gradebook, the score is {grade} / {}.", text::points(max));
     }
     row.set(book.grade, grade);
     if let Some(column) = book.comment {
@@ -213,7 +213,7 @@ fn with_comment(existing: &str, ours: &str) -> String {
     }
 }
 
-fn upload(book: &Gradebook, rows: Vec<Row>, options: &Options) -> Sheet {
+fn upload(book: &Gradebook, rows: Vec<Row>, options: &FillOptions) -> Sheet {
     let narrowed = |row: &Row| {
         Row::new(
             book.uploaded.iter().map(|&column| row.cells.get(column).map_or("", String::as_str)),

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::Options;
-use super::book::{Gradebook, Key, columns};
+use super::FillOptions;
+use super::book::{Gradebook, MatchKey, columns};
 use crate::sheet::{Dialect, Row, Sheet};
 
-pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
+pub fn read(path: &Path, options: &FillOptions) -> Result<Gradebook> {
     let heading = options.column.unwrap_or("Grade");
     let wanted = format!(
         "the heading `{heading}` of a Moodle grading worksheet (in another language, give the grade's heading with --column)"
@@ -33,9 +33,9 @@ pub fn read(path: &Path, options: &Options) -> Result<Gradebook> {
         book.maximum = sheet.number(row, column)?;
     }
     let others = columns(sheet, &["Username", "ID number", "Email address", "Full name"]);
-    book.keys.extend(header.find("Group").map(Key::Group));
-    book.keys.push(Key::Participant(identifier.unwrap_or(0)));
-    book.keys.extend(others.into_iter().map(Key::Id));
+    book.keys.extend(header.find("Group").map(MatchKey::Group));
+    book.keys.push(MatchKey::Participant(identifier.unwrap_or(0)));
+    book.keys.extend(others.into_iter().map(MatchKey::Id));
     book.name = columns(sheet, &["Full name"]);
     book.changeable = header.find("Grade can be changed");
     book.drops_grades_out_of_range = true;

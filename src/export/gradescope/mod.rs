@@ -13,7 +13,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 pub use metadata::Metadata;
-pub use results::Results;
+pub use results::ResultsFile;
 pub use root::Root;
 
 use super::archive::Archive;
@@ -53,7 +53,7 @@ pub fn write_bundle(out: &Path, pack: &Pack, binary: Binary, container: Containe
     bundle.add_program("setup.sh", include_str!("setup.sh"));
     bundle.add_program("run_autograder", include_str!("run_autograder"));
     bundle.add_program("gridgrade", binary.content);
-    bundle.add("not-graded.json", Results::not_graded("The grader did not finish.").to_json()?);
+    bundle.add("not-graded.json", ResultsFile::not_graded("The grader did not finish.").to_json()?);
     bundle.add(CONTAINER, serde_json::to_string_pretty(&container)? + "\n");
     bundle.add_folder(PACK, pack.files.clone());
     bundle.write_zip(out)

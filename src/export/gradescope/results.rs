@@ -11,14 +11,14 @@ use crate::text;
 
 /// Top-level output would otherwise be read as HTML.
 const TEXT: &str = "text";
-const MOST_CASES: usize = 300;
+const MAX_CASES: usize = 300;
 /// Failed cases mostly show one mistake again, so only the first few get a diff.
 const CASES_WITH_EVIDENCE: usize = 3;
-const LONGEST_MESSAGE: usize = 1000;
-const LONGEST_OUTPUT: usize = 12_000;
+const MAX_MESSAGE_CHARS: usize = 1000;
+const MAX_OUTPUT_CHARS: usize = 12_000;
 
 #[derive(Serialize)]
-pub struct Results {
+pub struct ResultsFile {
     /// Overrides the sum of the tests, and so carries the late penalty.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
@@ -28,11 +28,11 @@ pub struct Results {
     test_name_format: &'static str,
     visibility: &'static str,
     stdout_visibility: &'static str,
-    tests: Vec<Test>,
+    tests: Vec<TestResult>,
 }
 
 #[derive(Serialize)]
-struct Test {
+struct TestResult {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<&'static str>,
@@ -48,11 +48,11 @@ struct Points {
     max_score: f64,
 }
 
-impl Results {
-    fn new(score: Option<f64>, output: &str, tests: Vec<Test>) -> Self {
+impl ResultsFile {
+    fn new(score: Option<f64>, output: &str, tests: Vec<TestResult>) -> Self {
         Self {
             score,
-            output: text::clip(output, LONGEST_OUTPUT),
+            output: text::clip(output, MAX_OUTPUT_CHARS),
             output_format: TEXT,
             test_output_format: TEXT,
             test_name_format: TEXT,
@@ -68,7 +68,7 @@ impl Results {
             "{cause} Your work has no score yet, which is not a zero. Tell your instructor, who can \
              run the grader again or mark it by hand."
         );
-        let test = Test {
+        let test = TestResult {
             name: "Not graded".to_owned(),
             status: Some("failed"),
             points: None,
@@ -93,19 +93,22 @@ impl Results {
             cases += usize::from(is_case);
             failed_cases += usize::from(is_case && check.verdict.is_failure());
             hidden += usize::from(check.hidden);
-            if !is_case || cases <= MOST_CASES {
+            if !is_case || cases <= MAX_CASES {
                 let name = if check.hidden {
                     format!("hidden case {hidden}")
                 } else {
                     check.id.to_string()
                 };
-                tests.push(Test::of(check, &name, !is_case || failed_cases <= CASES_WITH_EVIDENCE));
+                tests.push(TestResult::of(
+                    check,
+                    &name,
+                    !is_case || failed_cases <= CASES_WITH_EVIDENCE,
+                ));
             }
         }
         let mut paragraphs = overview(&graded, score, metadata);
-        if cases > MOST_CASES {
-            paragraphs
-                .push(format!("Only the first {MOST_CASES} cases are listed, but all count."));
+        if cases > MAX_CASES {
+            paragraphs.push(format!("Only the first {MAX_CASES} cases are listed, but all count."));
         }
         Self::new(Some(score), &paragraphs.join("\n\n"), tests)
     }
@@ -115,12 +118,12 @@ impl Results {
     }
 }
 
-impl Test {
+impl TestResult {
     fn of(check: &Check, name: &str, with_evidence: bool) -> Self {
         let evidence: &[Evidence] = if with_evidence { &check.evidence } else { &[] };
         let output = format!(
             "{}\n\n{}",
-            text::clip(&check.message, LONGEST_MESSAGE),
+            text::clip(&check.message, MAX_MESSAGE_CHARS),
             feedback::evidence(evidence, false)
         );
         let name = text::clip(&text::printable(name), 100);
@@ -138,7 +141,7 @@ impl Test {
             name,
             status,
             points: status.map(|_| points),
-            output: text::clip(output.trim(), LONGEST_OUTPUT),
+            output: text::clip(output.trim(), MAX_OUTPUT_CHARS),
             visibility: if check.hidden { "hidden" } else { "visible" },
         }
     }
@@ -159,7 +162,7 @@ fn overview(graded: &Graded, score: f64, metadata: &Metadata) -> Vec<String> {
         let sum = match term.max_points {
             Some(_) if has_hidden => return None,
             None if has_hidden => return Some(format!("{label}: {}", term.working)),
-            Some(most) => format!("{label}: {points} / {}", text::points(most)),
+            Some(max) => format!("{label}: {points} / {}", text::points(max)),
             None => format!("{label}: {points}"),
         };
         Some(if term.working.is_empty() { sum } else { format!("{sum} ({})", term.working) })
@@ -191,9 +194,9 @@ fn overview(graded: &Graded, score: f64, metadata: &Metadata) -> Vec<String> {
 }
 
 fn listed(heading: &str, items: &[String]) -> Option<String> {
-    const MOST_ITEMS: usize = 20;
+    const MAX_ITEMS: usize = 20;
     let shown =
-        |item: &String| format!("\n- {}", text::clip(&text::printable(item), LONGEST_MESSAGE));
-    let lines: String = items.iter().take(MOST_ITEMS).map(shown).collect();
+        |item: &String| format!("\n- {}", text::clip(&text::printable(item), MAX_MESSAGE_CHARS));
+    let lines: String = items.iter().take(MAX_ITEMS).map(shown).collect();
     (!items.is_empty()).then(|| format!("{heading}{lines}"))
 }

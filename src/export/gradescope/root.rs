@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{CONTAINER, Container, Metadata, PACK, Results};
+use super::{CONTAINER, Container, Metadata, PACK, ResultsFile};
 use crate::export::kit;
 use crate::files;
 use crate::pack::Pack;
@@ -72,7 +72,7 @@ impl Root {
         Metadata::parse(&fs::read(self.0.join(METADATA)).unwrap_or_default())
     }
 
-    pub fn write(&self, results: &Results) -> Result<()> {
+    pub fn write(&self, results: &ResultsFile) -> Result<()> {
         files::write_whole(&self.0.join(RESULTS).join("results.json"), results.to_json()?)
     }
 }

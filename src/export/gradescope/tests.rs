@@ -29,7 +29,7 @@ fn results_stay_small_however_much_failed() {
         notes: vec!["n".repeat(9000); 99],
         ..Graded::default()
     };
-    let written = Results::of(&graded, &Metadata::default()).to_json().unwrap();
+    let written = ResultsFile::of(&graded, &Metadata::default()).to_json().unwrap();
     assert!(written.len() < 1 << 20, "{}", written.len());
     let results: Value = serde_json::from_str(&written).unwrap();
     assert_eq!(results["score"], 401.0);
@@ -40,7 +40,7 @@ fn results_stay_small_however_much_failed() {
 fn a_grader_error_leaves_no_score_to_add_up() {
     let checks = vec![check("case/a", Verdict::Pass), check("case/b", Verdict::GraderError)];
     let graded = Graded { score: None, checks, ..Graded::default() };
-    let written = Results::of(&graded, &Metadata::default()).to_json().unwrap();
+    let written = ResultsFile::of(&graded, &Metadata::default()).to_json().unwrap();
     assert!(!written.contains("\"score\"") && written.contains("not a zero"), "{written}");
 }
 

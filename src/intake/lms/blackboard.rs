@@ -7,17 +7,17 @@ use jiff::civil::DateTime;
 use regex::Regex;
 
 use super::{Download, several_names};
-use crate::intake::item::Item;
+use crate::intake::entry::Entry;
 use crate::intake::names::SEPARATORS;
 use crate::intake::upload::Batch;
 use crate::intake::{HandedIn, Submission};
 use crate::text::{self, pattern};
 
 #[derive(Default)]
-struct Attempt<'a> {
+struct AttemptFiles<'a> {
     receipt: Option<Receipt>,
     /// Each with the name that follows the time.
-    files: Vec<(&'a str, &'a Item)>,
+    files: Vec<(&'a str, &'a Entry)>,
 }
 
 #[derive(Default)]
@@ -50,38 +50,38 @@ impl Receipt {
 }
 
 /// The title and username together, the time, and the file's name unless it is a receipt.
-fn split(entry: &str) -> Option<(&str, DateTime, Option<&str>)> {
+fn split(file_name: &str) -> Option<(&str, DateTime, Option<&str>)> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?s)^([^/]+?_[^/]+?)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")
     });
-    let parts = NAME.captures(entry)?;
+    let parts = NAME.captures(file_name)?;
     let time = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts[2]).ok()?;
     Some((parts.get(1)?.as_str(), time, parts.get(3).map(|file| file.as_str())))
 }
 
-pub(super) fn read(items: &[Item]) -> Download<'_> {
+pub(super) fn read(entries: &[Entry]) -> Download<'_> {
     let mut download = Download::default();
-    let mut attempts = BTreeMap::<_, Attempt>::new();
-    for item in items {
-        match split(&item.name) {
+    let mut attempts = BTreeMap::<_, AttemptFiles>::new();
+    for entry in entries {
+        match split(&entry.name) {
             Some((owner, time, Some(file))) => {
-                attempts.entry((owner, time)).or_default().files.push((file, item));
+                attempts.entry((owner, time)).or_default().files.push((file, entry));
             }
             Some((owner, time, None)) => {
                 // Without its receipt an attempt is still graded, and flagged.
-                let content = (!item.is_special()).then(|| item.start(4 << 20).ok()).flatten();
+                let content = (!entry.is_special()).then(|| entry.start(4 << 20).ok()).flatten();
                 attempts.entry((owner, time)).or_default().receipt =
                     content.as_deref().map(Receipt::parse);
             }
-            None => download.unclaimed.push(item),
+            None => download.unclaimed.push(entry),
         }
     }
     let mut usernames = BTreeMap::new();
     for ((owner, _), attempt) in &mut attempts {
         let Some(receipt) = &attempt.receipt else { continue };
         let mangled =
-            download.unclaimed.extract_if(.., |item| receipt.files.contains_key(&item.name));
-        attempt.files.extend(mangled.map(|item| (item.name.as_str(), item)));
+            download.unclaimed.extract_if(.., |entry| receipt.files.contains_key(&entry.name));
+        attempt.files.extend(mangled.map(|entry| (entry.name.as_str(), entry)));
         usernames.extend(receipt.student.clone().map(|(_, username)| (*owner, username)));
     }
     let title = title(&usernames, &attempts.keys().map(|(owner, _)| *owner).collect());
@@ -107,7 +107,9 @@ fn title<'a>(usernames: &BTreeMap<&'a str, String>, owners: &BTreeSet<&'a str>) 
     known.or(shared).unwrap_or("_")
 }
 
-fn submission((username, mut attempts): (String, Vec<(DateTime, &str, Attempt)>)) -> Submission {
+fn submission(
+    (username, mut attempts): (String, Vec<(DateTime, &str, AttemptFiles)>),
+) -> Submission {
     attempts.sort_by_key(|(time, _, _)| *time);
     let receipts = || attempts.iter().map(|(_, _, attempt)| attempt.receipt.as_ref());
     let name = receipts().rev().find_map(|receipt| Some(receipt?.student.clone()?.0));
@@ -124,16 +126,16 @@ fn submission((username, mut attempts): (String, Vec<(DateTime, &str, Attempt)>)
     Submission { name, attention, ..Submission::new(username, batches) }
 }
 
-fn batch(attempt: &Attempt) -> Batch {
+fn batch(attempt: &AttemptFiles) -> Batch {
     let mut listed =
         attempt.receipt.as_ref().map(|receipt| receipt.files.clone()).unwrap_or_default();
     let lacks_some = listed.len() > attempt.files.len();
-    let named = |(file, item): &(&str, &Item)| {
-        item.renamed(listed.remove(&item.name).as_deref().unwrap_or(file))
+    let named = |(file, entry): &(&str, &Entry)| {
+        entry.renamed(listed.remove(&entry.name).as_deref().unwrap_or(file))
     };
-    let mut items: Vec<_> = attempt.files.iter().map(named).collect();
+    let mut entries: Vec<_> = attempt.files.iter().map(named).collect();
     if lacks_some {
-        items.extend(listed.values().map(|original| Item::missing(original)));
+        entries.extend(listed.values().map(|original| Entry::missing(original)));
     }
-    Batch::of(items)
+    Batch::of(entries)
 }

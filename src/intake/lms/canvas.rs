@@ -7,14 +7,14 @@ use regex::Regex;
 
 use super::{Download, TYPED_IN, several_names};
 use crate::files::{is_cpp, is_header};
-use crate::intake::item::Item;
+use crate::intake::entry::Entry;
 use crate::intake::upload::Batch;
 use crate::intake::{HandedIn, Submission, names};
 use crate::text::pattern;
 
 /// One way to read a file's name.
 #[derive(Clone, Copy)]
-struct Reading<'a> {
+struct ParsedName<'a> {
     name: &'a str,
     late: bool,
     user: &'a str,
@@ -24,7 +24,7 @@ struct Reading<'a> {
 }
 
 /// `team_3_1001_50001_a.cpp` and `doe_1001_50001_2_a.cpp` each have two readings.
-fn readings(entry: &str) -> Vec<Reading<'_>> {
+fn readings(file_name: &str) -> Vec<ParsedName<'_>> {
     static WHO: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         [
             r"^(?<late>LATE_)?(?<user>anon_[0-9A-Za-z]+)_",
@@ -37,11 +37,17 @@ fn readings(entry: &str) -> Vec<Reading<'_>> {
         pattern(r"(?s)^(?:(?<attachment>[1-9][0-9]*)_(?<file>.+)|(?:text|link)\.html)$")
     });
     let found = WHO.iter().filter_map(|form| {
-        let who = form.captures(entry)?;
-        let what = WHAT.captures(&entry[who[0].len()..])?;
+        let who = form.captures(file_name)?;
+        let what = WHAT.captures(&file_name[who[0].len()..])?;
         let part = |name| who.name(name).or(what.name(name)).map_or("", |part| part.as_str());
         let (name, user, attachment) = (part("name"), part("user"), part("attachment"));
-        Some(Reading { name, late: !part("late").is_empty(), user, attachment, file: part("file") })
+        Some(ParsedName {
+            name,
+            late: !part("late").is_empty(),
+            user,
+            attachment,
+            file: part("file"),
+        })
     });
     let mut found: Vec<_> = found.collect();
     if let [first, second, ..] = found[..] {
@@ -53,9 +59,9 @@ fn readings(entry: &str) -> Vec<Reading<'_>> {
 }
 
 /// Canvas numbers attachments in order, so one assignment's are of a size.
-fn likeliest<'a>(readings: &[Reading<'a>], usual: Option<f64>) -> Option<Reading<'a>> {
+fn likeliest<'a>(readings: &[ParsedName<'a>], usual: Option<f64>) -> Option<ParsedName<'a>> {
     let [first, second] = *readings else { return readings.first().copied() };
-    let distance = |reading: Reading, usual: f64| (magnitude(reading.attachment) - usual).abs();
+    let distance = |reading: ParsedName, usual: f64| (magnitude(reading.attachment) - usual).abs();
     let is_second = match usual {
         _ if second.attachment.is_empty() => first.user.len() < second.user.len().min(3),
         Some(usual) => distance(second, usual) + 0.2 < distance(first, usual),
@@ -71,9 +77,9 @@ fn magnitude(number: &str) -> f64 {
     number.parse().map_or(0.0, f64::log10)
 }
 
-pub(super) fn read<'a>(items: &'a [Item], expected_files: &[&str]) -> Download<'a> {
-    let of = |item: &'a Item| if item.is_folder() { Vec::new() } else { readings(&item.name) };
-    let all: Vec<_> = items.iter().map(|item| (item, of(item))).collect();
+pub(super) fn read<'a>(entries: &'a [Entry], expected_files: &[&str]) -> Download<'a> {
+    let of = |entry: &'a Entry| if entry.is_folder() { Vec::new() } else { readings(&entry.name) };
+    let all: Vec<_> = entries.iter().map(|entry| (entry, of(entry))).collect();
     let certain =
         all.iter().filter(|(_, found)| found.len() == 1 && !found[0].attachment.is_empty());
     let mut sizes: Vec<_> = certain.map(|(_, found)| magnitude(found[0].attachment)).collect();
@@ -82,15 +88,15 @@ pub(super) fn read<'a>(items: &'a [Item], expected_files: &[&str]) -> Download<'
 
     let mut download = Download::default();
     let mut students = BTreeMap::<_, Vec<_>>::new();
-    for (item, found) in &all {
+    for (entry, found) in &all {
         match likeliest(found, usual) {
-            Some(reading) => students.entry(reading.user).or_default().push((reading, *item)),
-            None => download.unclaimed.push(item),
+            Some(reading) => students.entry(reading.user).or_default().push((reading, *entry)),
+            None => download.unclaimed.push(entry),
         }
     }
     let coincidences = students.values().filter(|files| is_coincidence(files, students.len()));
     if 2 * coincidences.count() > students.len() {
-        return Download { submissions: Vec::new(), unclaimed: items.iter().collect() };
+        return Download { submissions: Vec::new(), unclaimed: entries.iter().collect() };
     }
     download.submissions =
         students.iter().map(|(user, files)| submission(user, files, expected_files)).collect();
@@ -99,7 +105,7 @@ pub(super) fn read<'a>(items: &'a [Item], expected_files: &[&str]) -> Download<'
 
 /// Whether these are several students' files that only look like Canvas's: `ann_2025_10_31.zip`
 /// beside `bob_2025_10_31.zip`, or a whole class named like `hw_5_1234567_ann.zip`.
-fn is_coincidence(files: &[(Reading, &Item)], students: usize) -> bool {
+fn is_coincidence(files: &[(ParsedName, &Entry)], students: usize) -> bool {
     let stands_alone = |file| names::is_named_as_archive(file) || is_cpp(file);
     let whole_works = files.iter().filter(|(reading, _)| stands_alone(reading.file)).count();
     let has_header = files.iter().any(|(reading, _)| is_header(reading.file));
@@ -107,24 +113,25 @@ fn is_coincidence(files: &[(Reading, &Item)], students: usize) -> bool {
         || students == 1 && whole_works > 1 && !has_header
 }
 
-fn submission(user: &str, files: &[(Reading, &Item)], expected_files: &[&str]) -> Submission {
+fn submission(user: &str, files: &[(ParsedName, &Entry)], expected_files: &[&str]) -> Submission {
     static GLUED_ON: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(\.\w+?)-?[0-9a-f]{8}-[0-9a-f-]{27}$"));
     let readings = || files.iter().map(|(reading, _)| reading);
     let uploads = files.iter().filter(|(reading, _)| !reading.attachment.is_empty());
     let batch = Batch {
-        items: uploads
-            .map(|(reading, item)| item.renamed(&GLUED_ON.replace(reading.file, "$1")))
+        entries: uploads
+            .map(|(reading, entry)| entry.renamed(&GLUED_ON.replace(reading.file, "$1")))
             .collect(),
         numbered_from: Some(expected_files.iter().map(|&name| name.to_owned()).collect()),
     };
     let name = readings().map(|reading| reading.name).find(|name| !name.is_empty());
     let mut attention = Vec::from_iter(several_names(readings().map(|reading| reading.name)));
-    if batch.items.len() < files.len() {
+    if batch.entries.len() < files.len() {
         attention.push(TYPED_IN.to_owned());
     }
-    let distinct: BTreeSet<_> = batch.items.iter().map(|item| without_number(&item.name)).collect();
-    if distinct.len() < batch.items.len() {
+    let distinct: BTreeSet<_> =
+        batch.entries.iter().map(|entry| names::without_number(&entry.name)).collect();
+    if distinct.len() < batch.entries.len() {
         attention.push("There are several uploads of one file. If two downloads were unpacked into one folder, grade the newer alone.".into());
     }
     if let Some(name) =
@@ -138,11 +145,4 @@ fn submission(user: &str, files: &[(Reading, &Item)], expected_files: &[&str]) -
     let handed_in = if late { HandedIn::MarkedLate } else { HandedIn::NotMarkedLate };
     let submission = Submission::new(user.to_owned(), [(handed_in, batch)]);
     Submission { name: name.map(str::to_owned), attention, ..submission }
-}
-
-/// Canvas calls a second upload of `castle.h` `castle-1.h`, and a ninth `castle-<uuid>.h`.
-pub fn without_number(file: &str) -> String {
-    static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?:-[0-9a-f]{8}-[0-9a-f-]{27}|-[0-9]+)(\.[^.]*)?$"));
-    NUMBER.replace(file, "$1").into_owned()
 }

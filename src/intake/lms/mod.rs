@@ -1,38 +1,38 @@
 //! Recognises a download from Canvas, Blackboard or Moodle by the names in it.
 
 mod blackboard;
-pub mod canvas;
+mod canvas;
 mod moodle;
 
 use std::collections::BTreeSet;
 
-use super::item::Item;
+use super::entry::Entry;
 use super::{Class, Submission, plain};
 use crate::text;
 
 const TYPED_IN: &str =
     "The student typed text or a link into the LMS, which is not graded. Read it there.";
 
-/// The students that one LMS's naming finds among some items.
+/// The students that one LMS's naming finds among some entries.
 #[derive(Default)]
 struct Download<'a> {
     submissions: Vec<Submission>,
-    unclaimed: Vec<&'a Item>,
+    unclaimed: Vec<&'a Entry>,
 }
 
 /// `None` unless at least half of what could be students' work is named as one LMS names it.
-pub fn read(items: &[Item], expected_files: &[&str]) -> Option<Class> {
+pub fn read(entries: &[Entry], expected_files: &[&str]) -> Option<Class> {
     // Canvas's names are the least distinctive, so it loses a tie.
     let readings = [
-        ("Blackboard", blackboard::read(items)),
-        ("Moodle", moodle::read(items)),
-        ("Canvas", canvas::read(items, expected_files)),
+        ("Blackboard", blackboard::read(entries)),
+        ("Moodle", moodle::read(entries)),
+        ("Canvas", canvas::read(entries, expected_files)),
     ];
     let best = readings.into_iter().min_by_key(|(_, download)| download.unclaimed.len());
     let (lms, download) = best.filter(|(_, download)| !download.submissions.is_empty())?;
-    let work = download.unclaimed.iter().filter(|item| plain::is_work(item, expected_files));
-    let ungraded: Vec<_> = work.map(|item| format!("`{}`", item.shown_name())).collect();
-    if ungraded.len() > items.len() - download.unclaimed.len() {
+    let work = download.unclaimed.iter().filter(|entry| plain::is_work(entry, expected_files));
+    let ungraded: Vec<_> = work.map(|entry| format!("`{}`", entry.shown_name())).collect();
+    if ungraded.len() > entries.len() - download.unclaimed.len() {
         return None;
     }
     let notice = (!ungraded.is_empty()).then(|| {
@@ -43,7 +43,7 @@ pub fn read(items: &[Item], expected_files: &[&str]) -> Option<Class> {
     });
     Some(Class {
         submissions: download.submissions,
-        unclaimed: download.unclaimed.iter().map(|item| item.shown_name()).collect(),
+        unclaimed: download.unclaimed.iter().map(|entry| entry.shown_name()).collect(),
         notices: notice.into_iter().collect(),
     })
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Download, TYPED_IN, several_names};
-use crate::intake::item::Item;
+use crate::intake::entry::Entry;
 use crate::intake::upload::Batch;
 use crate::intake::{HandedIn, Submission};
 use crate::text::pattern;
@@ -14,27 +14,27 @@ use crate::text::pattern;
 struct Part<'a> {
     name: &'a str,
     /// `None` for what is not an upload, such as online text.
-    upload: Option<Item>,
+    upload: Option<Entry>,
 }
 
 /// The participant's number, or a group's, or the name of the one group that has no number.
-fn split(item: &Item) -> Option<(&str, Part<'_>)> {
+fn split(entry: &Entry) -> Option<(&str, Part<'_>)> {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?s)^([^/]+?)(?:_([0-9]*))?_assignsubmission_([a-z]+)_?(.*)$"));
-    let parts = NAME.captures(&item.name)?;
+    let parts = NAME.captures(&entry.name)?;
     let part = |at| parts.get(at).map_or("", |part| part.as_str());
     let id = if part(2).is_empty() { part(1) } else { part(2) };
-    let file = if part(4).is_empty() { &item.name } else { part(4) };
-    Some((id, Part { name: part(1), upload: (part(3) == "file").then(|| item.renamed(file)) }))
+    let file = if part(4).is_empty() { &entry.name } else { part(4) };
+    Some((id, Part { name: part(1), upload: (part(3) == "file").then(|| entry.renamed(file)) }))
 }
 
-pub(super) fn read(items: &[Item]) -> Download<'_> {
+pub(super) fn read(entries: &[Entry]) -> Download<'_> {
     let mut download = Download::default();
     let mut students = BTreeMap::<_, Vec<_>>::new();
-    for item in items {
-        match split(item) {
+    for entry in entries {
+        match split(entry) {
             Some((id, part)) => students.entry(id).or_default().push(part),
-            None => download.unclaimed.push(item),
+            None => download.unclaimed.push(entry),
         }
     }
     download.submissions = students.into_iter().map(submission).collect();

@@ -2,7 +2,7 @@ use jiff::civil::date;
 use proptest::prelude::*;
 
 use super::super::HandedIn;
-use super::super::item::Item;
+use super::super::entry::Entry;
 use super::*;
 
 /// Reads a download unpacked, zipped, wrapped, and as the only file in a folder.
@@ -212,8 +212,8 @@ fn lms_like_name() -> impl Strategy<Value = String> {
         "_attempt_2025-02-20-10-00-00",
         "_attempt_9999-99-99-99-99-99",
     ];
-    let raw = prop::collection::vec(any::<u8>(), 0..3)
-        .prop_map(|bytes| super::super::names::decode(&bytes));
+    let raw =
+        prop::collection::vec(any::<u8>(), 0..3).prop_map(|bytes| crate::text::decode(&bytes));
     prop::collection::vec(
         prop_oneof![9 => prop::sample::select(parts).prop_map(str::to_owned), 1 => raw],
         0..9,
@@ -230,7 +230,7 @@ proptest! {
         content in "(Name: |[(): é\n]|Files:\n|\tOriginal filename: |\tFilename: |\\PC){0,12}",
     ) {
         let folder = Folder::of(&[("file", content.as_bytes())]);
-        let file = Item::at(&folder.path("file")).unwrap();
+        let file = Entry::at(&folder.path("file")).unwrap();
         let items = names.iter().map(|name| file.renamed(name)).collect();
         let class = super::super::recognise(items, false, EXPECTED);
         let distinct: std::collections::BTreeSet<_> = ids(&class).into_iter().collect();

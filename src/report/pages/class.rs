@@ -13,7 +13,7 @@ use crate::{files, text};
 
 const BANDS: usize = 10;
 /// A longer row of links is folded, so that the keyboard gets past it.
-const MOST_LINKS: usize = 8;
+const MAX_LINKS: usize = 8;
 
 static ASSETS: LazyLock<Assets> = LazyLock::new(|| {
     Assets::new(

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::evidence::{Colour, Replay, ReplayFrame};
 use crate::text;
 
-const MOST_BYTES: usize = 360_000;
+const MAX_BYTES: usize = 360_000;
 const CAPTION_LINES: usize = 6;
 
 #[derive(Serialize)]
@@ -32,7 +32,7 @@ pub fn data(replay: &Replay) -> serde_json::Result<String> {
     let mut reach = replay.expected.len().max(replay.actual.len());
     loop {
         let json = serde_json::to_string(&excerpt(replay, reach))?.replace('<', "\\u003c");
-        if json.len() <= MOST_BYTES || reach == 0 {
+        if json.len() <= MAX_BYTES || reach == 0 {
             return Ok(json);
         }
         reach = reach * 2 / 3;

@@ -8,14 +8,14 @@ use askama::Template;
 use super::{Assets, replay};
 use crate::evidence::{Colour, DiffLine, Evidence};
 use crate::report::outline::{self, Outline};
-use crate::report::window::{self, Span};
+use crate::report::window::{self, Segment};
 use crate::report::{feedback, wording};
 use crate::results::{Graded, Results, Verdict};
 use crate::text;
 
-const MOST_BYTES: usize = 500_000;
+const MAX_BYTES: usize = 500_000;
 /// No character takes more than five bytes in a page.
-const MOST_CHARACTERS_AS_TEXT: usize = 80_000;
+const MAX_CHARACTERS_AS_TEXT: usize = 80_000;
 const DIFF_WIDTH: usize = 124;
 
 static ASSETS: LazyLock<Assets> = LazyLock::new(|| {
@@ -45,10 +45,10 @@ struct TextPage<'a> {
 pub fn render(results: &Results, graded: &Graded) -> Result<String> {
     let outline = &Outline::of(graded);
     let page = Page { assets: &ASSETS, results, outline, graded: &outline.graded }.render()?;
-    if page.len() < MOST_BYTES {
+    if page.len() < MAX_BYTES {
         return Ok(page);
     }
-    let feedback = text::clip(&feedback::full(results, graded, false), MOST_CHARACTERS_AS_TEXT);
+    let feedback = text::clip(&feedback::full(results, graded, false), MAX_CHARACTERS_AS_TEXT);
     let text = format!("{}\n\n{feedback}", outline.score());
     Ok(TextPage { assets: &ASSETS, text }.render()?)
 }
@@ -68,7 +68,7 @@ fn replays_first(evidence: &[Evidence]) -> Vec<&Evidence> {
     pieces
 }
 
-fn diff_rows(lines: &[DiffLine]) -> impl Iterator<Item = (&DiffLine, Vec<Span>)> {
+fn diff_rows(lines: &[DiffLine]) -> impl Iterator<Item = (&DiffLine, Vec<Segment>)> {
     lines.iter().zip(window::fit(lines, DIFF_WIDTH))
 }
 
@@ -90,6 +90,6 @@ fn colour_name(colour: &Option<Colour>) -> &'static str {
 
 /// From 0 for never to 4 for the most in its row.
 fn shade(count: &u32, row: &[u32]) -> u64 {
-    let most = row.iter().copied().max().unwrap_or(0).max(1);
-    (4 * u64::from(*count)).div_ceil(most.into())
+    let max = row.iter().copied().max().unwrap_or(0).max(1);
+    (4 * u64::from(*count)).div_ceil(max.into())
 }

@@ -103,11 +103,11 @@ fn markup_and_escapes_in_any_field_stay_text() {
 
 #[test]
 fn no_id_steers_a_file_out_of_the_folder_or_runs_in_a_spreadsheet() {
-    let desk = tempfile::tempdir().unwrap();
-    let out = desk.path().join("deep/out");
+    let dir = tempfile::tempdir().unwrap();
+    let out = dir.path().join("deep/out");
     let ids = ["../../up", "..", "", "a/b", "a_b", "A_B", "=1+1"];
     write_all(&out, &class(ids.map(|id| student(id, 1.0, Vec::new())).into())).unwrap();
-    let all = walkdir::WalkDir::new(desk.path()).into_iter().map(Result::unwrap);
+    let all = walkdir::WalkDir::new(dir.path()).into_iter().map(Result::unwrap);
     let files: Vec<_> = all.filter(|entry| entry.file_type().is_file()).collect();
     let of_students = files.iter().filter(|f| f.path().parent() == Some(&out.join("students")));
     assert_eq!((of_students.count(), files.len()), (2 * ids.len(), 2 * ids.len() + 2));

@@ -9,18 +9,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use super::archive::{Content, Member};
-use super::names;
-use super::slice::Slice;
+use super::member::{Content, Member};
+use super::slice::{Slice, scratch_file};
+use crate::text;
 
 #[derive(Clone)]
-pub struct Item {
+pub struct Entry {
     pub name: String,
-    place: Place,
+    location: Location,
 }
 
 #[derive(Clone)]
-enum Place {
+enum Location {
     Disk(PathBuf),
     Packed(Arc<Member>),
     /// Its members, and the length of its own path, with which theirs start.
@@ -29,7 +29,7 @@ enum Place {
     Missing,
 }
 
-impl Item {
+impl Entry {
     /// A path that the user gave, which may be a link.
     pub fn at(path: &Path) -> Result<Self> {
         let real = fs::canonicalize(path)
@@ -40,22 +40,22 @@ impl Item {
             path.display()
         );
         let name = path.file_name().or(real.file_name()).unwrap_or(path.as_os_str());
-        Ok(Self { name: names::decode(name.as_encoded_bytes()), place: Place::Disk(real) })
+        Ok(Self { name: text::decode(name.as_encoded_bytes()), location: Location::Disk(real) })
     }
 
     pub fn unpacked(members: Vec<Member>) -> Self {
         Self {
             name: String::new(),
-            place: Place::PackedFolder(members.into_iter().map(Arc::new).collect(), 0),
+            location: Location::PackedFolder(members.into_iter().map(Arc::new).collect(), 0),
         }
     }
 
     pub fn missing(name: &str) -> Self {
-        Self { name: name.to_owned(), place: Place::Missing }
+        Self { name: name.to_owned(), location: Location::Missing }
     }
 
     pub fn renamed(&self, name: &str) -> Self {
-        Self { name: name.to_owned(), place: self.place.clone() }
+        Self { name: name.to_owned(), location: self.location.clone() }
     }
 
     pub fn shown_name(&self) -> String {
@@ -63,76 +63,76 @@ impl Item {
     }
 
     pub fn is_folder(&self) -> bool {
-        match &self.place {
-            Place::Disk(path) => path.is_dir(),
-            Place::PackedFolder(..) => true,
-            Place::Packed(_) | Place::Missing => false,
+        match &self.location {
+            Location::Disk(path) => path.is_dir(),
+            Location::PackedFolder(..) => true,
+            Location::Packed(_) | Location::Missing => false,
         }
     }
 
     pub fn is_link(&self) -> bool {
-        match &self.place {
-            Place::Disk(path) => path.is_symlink(),
-            Place::Packed(member) => matches!(member.content, Content::Link),
-            Place::PackedFolder(..) | Place::Missing => false,
+        match &self.location {
+            Location::Disk(path) => path.is_symlink(),
+            Location::Packed(member) => matches!(member.content, Content::Link),
+            Location::PackedFolder(..) | Location::Missing => false,
         }
     }
 
     /// A pipe, socket or device, which could block whoever opens it.
     pub fn is_special(&self) -> bool {
-        matches!(&self.place, Place::Disk(path) if path.exists() && !path.is_file() && !path.is_dir())
+        matches!(&self.location, Location::Disk(path) if path.exists() && !path.is_file() && !path.is_dir())
     }
 
     /// Where it lies on disk, with every link followed.
     pub fn real_path(&self) -> Option<PathBuf> {
-        match &self.place {
-            Place::Disk(path) => fs::canonicalize(path).ok(),
+        match &self.location {
+            Location::Disk(path) => fs::canonicalize(path).ok(),
             _ => None,
         }
     }
 
     /// What a folder holds, by name.
     pub fn children(&self) -> Result<Vec<Self>> {
-        match &self.place {
-            Place::Disk(path) => {
+        match &self.location {
+            Location::Disk(path) => {
                 let entries = WalkDir::new(path).min_depth(1).max_depth(1).sort_by_file_name();
-                let children = entries.into_iter().map(|entry| {
-                    let entry = entry.with_context(|| unreadable(path))?;
-                    let name = names::decode(entry.file_name().as_encoded_bytes());
-                    Ok(Self { name, place: Place::Disk(entry.into_path()) })
+                let children = entries.into_iter().map(|child| {
+                    let child = child.with_context(|| unreadable(path))?;
+                    let name = text::decode(child.file_name().as_encoded_bytes());
+                    Ok(Self { name, location: Location::Disk(child.into_path()) })
                 });
                 children.collect()
             }
-            Place::PackedFolder(members, start) => Ok(top_of(members, *start)),
-            Place::Packed(_) | Place::Missing => Ok(Vec::new()),
+            Location::PackedFolder(members, start) => Ok(top_of(members, *start)),
+            Location::Packed(_) | Location::Missing => Ok(Vec::new()),
         }
     }
 
     pub fn size(&self) -> Result<u64> {
-        match &self.place {
-            Place::Disk(path) => Ok(fs::metadata(path).with_context(|| unreadable(path))?.len()),
-            Place::Packed(member) => Ok(member.size),
-            Place::PackedFolder(..) | Place::Missing => Ok(0),
+        match &self.location {
+            Location::Disk(path) => Ok(fs::metadata(path).with_context(|| unreadable(path))?.len()),
+            Location::Packed(member) => Ok(member.size),
+            Location::PackedFolder(..) | Location::Missing => Ok(0),
         }
     }
 
     pub fn read_with<T>(&self, read: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
-        match &self.place {
-            Place::Disk(path) => File::open(path)
+        match &self.location {
+            Location::Disk(path) => File::open(path)
                 .and_then(|mut file| read(&mut file))
                 .with_context(|| unreadable(path)),
-            Place::Packed(member) => member.read_with(read),
-            Place::PackedFolder(..) | Place::Missing => bail!(
+            Location::Packed(member) => member.read_with(read),
+            Location::PackedFolder(..) | Location::Missing => bail!(
                 "`{}` was handed in, but the download does not hold it. Download the class again.",
                 self.name
             ),
         }
     }
 
-    /// At most the first `most` bytes.
-    pub fn start(&self, most: u64) -> Result<Vec<u8>> {
-        let mut content = Vec::with_capacity(self.size()?.min(most) as usize);
-        self.read_with(|reader| reader.take(most).read_to_end(&mut content))?;
+    /// At most the first `max` bytes.
+    pub fn start(&self, max: u64) -> Result<Vec<u8>> {
+        let mut content = Vec::with_capacity(self.size()?.min(max) as usize);
+        self.read_with(|reader| reader.take(max).read_to_end(&mut content))?;
         Ok(content)
     }
 
@@ -144,7 +144,7 @@ impl Item {
     /// The content, for reading in any order. What is packed goes to a file that has no name, so
     /// that it costs no memory and cannot be left behind.
     pub fn slice(&self) -> Result<Slice> {
-        if let Place::Disk(path) = &self.place {
+        if let Location::Disk(path) = &self.location {
             return File::open(path).and_then(Slice::whole).with_context(|| unreadable(path));
         }
         let mut copy = scratch_file()?;
@@ -153,16 +153,12 @@ impl Item {
     }
 }
 
-pub fn scratch_file() -> Result<File> {
-    tempfile::tempfile().context("cannot make a scratch file. Check that $TMPDIR is writable")
-}
-
 fn unreadable(path: &Path) -> String {
     format!("cannot read {}. Check that it is there and that you may read it", path.display())
 }
 
 /// Groups members by the first part of their paths. Of two files with one name, the later counts.
-fn top_of(members: &[Arc<Member>], start: usize) -> Vec<Item> {
+fn top_of(members: &[Arc<Member>], start: usize) -> Vec<Entry> {
     let mut files = BTreeMap::new();
     let mut folders = BTreeMap::<_, Vec<_>>::new();
     for member in members {
@@ -172,14 +168,16 @@ fn top_of(members: &[Arc<Member>], start: usize) -> Vec<Item> {
                 folders.entry(folder).or_default().push(member.clone());
             }
             _ if matches!(member.content, Content::Folder) => {}
-            _ => drop(files.insert(path, Place::Packed(member.clone()))),
+            _ => drop(files.insert(path, Location::Packed(member.clone()))),
         }
     }
     let folders = folders
         .into_iter()
-        .map(|(name, inside)| (name, Place::PackedFolder(inside, start + name.len() + 1)));
-    let mut items: Vec<_> =
-        folders.chain(files).map(|(name, place)| Item { name: name.to_owned(), place }).collect();
-    items.sort_by(|a, b| a.name.cmp(&b.name));
-    items
+        .map(|(name, inside)| (name, Location::PackedFolder(inside, start + name.len() + 1)));
+    let mut entries: Vec<_> = folders
+        .chain(files)
+        .map(|(name, location)| Entry { name: name.to_owned(), location })
+        .collect();
+    entries.sort_by(|a, b| a.name.cmp(&b.name));
+    entries
 }

@@ -5,8 +5,12 @@ use std::fs::{self, Permissions};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
+use regex::bytes::Regex;
+
+use crate::text::byte_pattern;
 
 /// Contents by relative path. Paths use `/` and hold no `.` or `..` part.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -43,6 +47,16 @@ pub fn is_cpp(path: &str) -> bool {
 
 pub fn is_header(path: &str) -> bool {
     has_extension(path, &["h", "hpp", "hh", "hxx", "inc", "inl", "ipp", "tpp"])
+}
+
+/// Going by its path: `old/main.cpp`, `main (1).cpp`, `temp.cpp`.
+pub fn looks_like_a_copy(path: &str) -> bool {
+    static SPARE: LazyLock<Regex> = LazyLock::new(|| {
+        byte_pattern(
+            r"(?i-u)(^|[^a-z])(copy|old|backup|bak|draft)([^a-z]|$)|(^|/)(tmp|temp|tests?)\d*[./]|\(\d+\)",
+        )
+    });
+    SPARE.is_match(path.as_bytes())
 }
 
 /// Whether this is a program that this machine could start: native code or a `#!` script.

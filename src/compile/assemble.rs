@@ -26,7 +26,7 @@ const DRIVER_SOURCE: &str = "gridgrade-driver.cpp";
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Choice {
     root: String,
-    standard: String,
+    pub standard: String,
 }
 
 pub fn assemble(
@@ -66,7 +66,7 @@ pub fn assemble(
     );
     let units = sources
         .likely_units()
-        .filter(|&unit| Some(&unit) == roots.first() || !Sources::looks_like_a_copy(unit));
+        .filter(|&unit| Some(&unit) == roots.first() || !files::looks_like_a_copy(unit));
     Ok((Err(failure), Report { files: program_files(sources, units), ..Report::default() }))
 }
 
@@ -108,7 +108,7 @@ impl<'a> Assembly<'a> {
             linked = self.link(&mut chosen, &mut unlinked)?;
         }
         let is_part =
-            |path: &str| !Sources::looks_like_a_copy(path) && !self.sources.defines_main(path);
+            |path: &str| !files::looks_like_a_copy(path) && !self.sources.defines_main(path);
         let likely_cause =
             self.broken.iter().find(|(path, _)| is_part(path)).map(|(_, failure)| failure.clone());
         Ok(linked
@@ -260,7 +260,7 @@ impl<'a> Assembly<'a> {
         let is_rival = |path: &&str| {
             self.sources.defines_entry(path)
                 && !used.contains(path)
-                && !Sources::looks_like_a_copy(path)
+                && !files::looks_like_a_copy(path)
         };
         let rivals: Vec<_> = self.sources.paths().filter(is_rival).collect();
         let doubt = (!rivals.is_empty() && !self.sources.is_expected(self.root)).then(|| {

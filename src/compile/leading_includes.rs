@@ -4,13 +4,10 @@
 //! an `#include` would build. Reading stops at the first line that is not known to be harmless.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::headers::{self, HeaderSet};
 use super::sources::Sources;
-use crate::text::pattern;
+use crate::cpp::{self, Include};
 
 pub fn of(sources: &Sources, unit: &str) -> HeaderSet {
     let mut reader = Reader {
@@ -34,86 +31,85 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// `None` once it meets what it does not understand.
     fn read_file(&mut self, path: &'a str) -> Option<()> {
-        static GUARD: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^\s*#\s*ifndef\s+(\w+)\s*#\s*define\s+(\w+)[ \t\r]*\n"));
-        static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"#[^\n]*|[^#;\s][^#;]*;?"));
-        static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r#"^#\s*(?:include\s*<([^>]+)>|include\s*"([^"]+)"|pragma\s+once|(endif))\s*$"#)
-        });
         let source = self
             .sources
             .get(path)
             .filter(|_| self.opened.len() < 20 && self.opened.insert(path))?;
-        let code = String::from_utf8_lossy(&source.code);
-        let mut code = code.trim_start_matches('\u{feff}');
-        let mut guarded = false;
-        if let Some(guard) = GUARD.captures(code) {
-            // The library's own guards start with an underscore, and so a student's could hide a header.
-            let is_own = !guard[1].starts_with('_')
-                || guard[1].to_lowercase().trim_start_matches('_').starts_with(&stem(path));
-            (guard[1] == guard[2] && is_own && self.names.insert(guard[1].to_owned()))
-                .then_some(())?;
-            (code, guarded) = (&code[guard[0].len()..], true);
-        }
-        for item in ITEM.find_iter(code).map(|item| item.as_str()) {
-            match DIRECTIVE.captures(item) {
-                None => self.is_harmless(item).then_some(())?,
-                Some(directive) => {
-                    if let Some(header) = directive.get(1) {
-                        self.headers.insert(headers::known(header.as_str())?);
-                    } else if let Some(name) = directive.get(2) {
-                        self.read_file(source.includes.get(name.as_str())?)?;
-                    } else if directive.get(3).is_some() {
-                        std::mem::take(&mut guarded).then_some(())?;
-                    }
+        let mut tokens = cpp::code_tokens(&source.content).peekable();
+        let (mut index, mut guard, mut is_guarded) = (0, None, false);
+        while let Some(first) = tokens.next() {
+            // One directive, or one statement without its semicolon.
+            let is_directive = first.in_directive;
+            let mut item = vec![first];
+            item.extend(std::iter::from_fn(|| {
+                tokens.next_if(|next| if is_directive { !next.starts_line } else { !next.is(";") })
+            }));
+            tokens.next_if(|_| !is_directive);
+            let words: Vec<_> = item.iter().map(|token| &*token.text).collect();
+            match (&words[..], guard.take()) {
+                (["#", "ifndef", name], _) if index == 0 => guard = Some(name.to_string()),
+                (["#", "define", name], Some(guard)) if *name == guard => {
+                    // The library's own guards start with an underscore, and so a student's could hide a header.
+                    let is_own = !name.starts_with('_')
+                        || name.to_lowercase().trim_start_matches('_').starts_with(&stem(path));
+                    is_guarded = (is_own && self.names.insert(guard)).then_some(true)?;
                 }
+                (_, Some(_)) => return None,
+                (["#", "pragma", "once"], _) => {}
+                (["#", "endif"], _) => std::mem::take(&mut is_guarded).then_some(())?,
+                (["#", _, _], _) => match Include::of(&item)? {
+                    own if own.is_quoted => self.read_file(source.includes.get(&own.name)?)?,
+                    library => drop(self.headers.insert(headers::known(&library.name)?)),
+                },
+                _ => self.is_harmless(&words).then_some(())?,
             }
+            index += 1;
         }
         Some(())
     }
 
     /// Whether a statement means the same before and after any standard header.
-    fn is_harmless(&mut self, statement: &str) -> bool {
-        static USING: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^using\s+(?:namespace\s+std|(std::\w+))\s*;$"));
-        static CONSTANT: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r#"^(?:static\s+)?const\s+([\w:]+)\s+(\w+)\s*=\s*(?:-?\d+|"[^"\\]*"|'[^'\\]')\s*;$"#,
-            )
-        });
-        static PROTOTYPE: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^([\w:]+)\s+(\w+)\s*\(([^()]*)\)\s*;$"));
-        if let Some(using) = USING.captures(statement) {
-            return using.get(1).is_none_or(|name| self.is_declared_type(name.as_str()));
+    fn is_harmless(&mut self, statement: &[&str]) -> bool {
+        let is_std = |at: usize| statement[at..].starts_with(&["std", "::"]);
+        let kept = (0..statement.len()).filter(|&at| !is_std(at) && !is_std(at.saturating_sub(1)));
+        let words: Vec<_> = kept.map(|at| statement[at]).collect();
+        match words.strip_prefix(&["static"]).unwrap_or(&words) {
+            ["using", "namespace", "std"] => true,
+            ["using", name] => self.is_declared_type(name),
+            ["const", of_type, name, "=", value] | ["const", of_type, name, "=", "-", value] => {
+                self.names.insert(name.to_string());
+                self.is_declared_type(of_type)
+                    && (is_digits(value) || value.starts_with(['"', '\'']))
+            }
+            [returns, name, "(", parameters @ .., ")"] => {
+                // A function of the C library may be declared again after its header, but not before.
+                let cannot_be_c = name.contains(char::is_uppercase)
+                    || ["string", "&", "]["].iter().any(|mark| parameters.concat().contains(mark));
+                let all_known = parameters.is_empty()
+                    || parameters.split(|word| *word == ",").all(|p| self.is_harmless_parameter(p));
+                cannot_be_c && all_known && self.is_declared_type(returns)
+            }
+            _ => false,
         }
-        if let Some(constant) = CONSTANT.captures(statement) {
-            self.names.insert(constant[2].to_owned());
-            return self.is_declared_type(&constant[1]);
-        }
-        PROTOTYPE.captures(statement).is_some_and(|prototype| {
-            let (name, parameters) = (&prototype[2], prototype[3].trim());
-            // A function of the C library may be declared again after its header, but not before.
-            let cannot_be_c = name.contains(char::is_uppercase)
-                || ["string", "&", "]["].iter().any(|mark| parameters.contains(mark));
-            let all_known = parameters.is_empty()
-                || parameters.split(',').all(|parameter| self.is_harmless_parameter(parameter));
-            cannot_be_c && all_known && self.is_declared_type(&prototype[1])
-        })
     }
 
-    fn is_harmless_parameter(&self, parameter: &str) -> bool {
-        static PARAMETER: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^\s*(?:const\s+)?([\w:]+)[\s&]*\w*\s*((?:\[\w*\])*)\s*$"));
-        PARAMETER.captures(parameter).is_some_and(|found| {
-            let is_known = |size: &str| {
-                size.bytes().all(|byte| byte.is_ascii_digit()) || self.names.contains(size)
-            };
-            self.is_declared_type(&found[1]) && found[2].split(['[', ']']).all(is_known)
-        })
+    fn is_harmless_parameter(&self, parameter: &[&str]) -> bool {
+        let (named, sizes) =
+            parameter.split_at(parameter.iter().take_while(|word| **word != "[").count());
+        let is_name = |word: &str| word.starts_with(char::is_alphabetic);
+        let of_type = match named.strip_prefix(&["const"]).unwrap_or(named) {
+            [of_type] | [of_type, "&"] => of_type,
+            [of_type, name] | [of_type, "&", name] if is_name(name) => of_type,
+            _ => return false,
+        };
+        let is_known = |word: &&str| {
+            matches!(*word, "[" | "]") || is_digits(word) || self.names.contains(*word)
+        };
+        self.is_declared_type(of_type) && sizes.iter().all(is_known)
     }
 
     fn is_declared_type(&self, name: &str) -> bool {
-        let declared_by: &[&str] = match name.strip_prefix("std::").unwrap_or(name) {
+        let declared_by: &[&str] = match name {
             "void" | "bool" | "char" | "int" | "long" | "float" | "double" => return true,
             "string" => &["string", "iostream", "fstream", "sstream"],
             "istream" | "ostream" => &["iostream", "fstream", "sstream"],
@@ -122,6 +118,10 @@ impl<'a> Reader<'a> {
         };
         declared_by.iter().any(|header| self.headers.contains(header))
     }
+}
+
+fn is_digits(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn stem(path: &str) -> String {

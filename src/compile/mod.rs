@@ -5,6 +5,7 @@ mod headers;
 mod leading_includes;
 mod messages;
 mod prebuilt;
+mod preprocess;
 mod program;
 mod recipe;
 mod sources;

@@ -3,17 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
 
 use super::{Driver, Recipe};
+use crate::cpp::{self, Outline};
 use crate::files::{self, Files, file_name};
-use crate::text::{self, byte_pattern};
-
-static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-    byte_pattern(r#"(?m-u)^(?:\xEF\xBB\xBF)?[ \t]*#[ \t]*include[ \t]*(["<][^">\n]+[">])"#)
-});
+use crate::text;
 
 pub struct Sources {
     files: BTreeMap<String, Source>,
@@ -22,13 +16,10 @@ pub struct Sources {
 
 pub struct Source {
     pub content: Vec<u8>,
-    /// The content with its comments blanked out.
-    pub code: Vec<u8>,
     /// The student's own files that it includes, by the name that it now gives them.
     pub includes: BTreeMap<String, String>,
     pub notes: Vec<String>,
-    defines_main: bool,
-    defines_entry: bool,
+    outline: Outline,
 }
 
 impl Sources {
@@ -87,24 +78,22 @@ impl Sources {
     }
 
     pub fn defines_entry(&self, path: &str) -> bool {
-        self.get(path).is_some_and(|source| source.defines_entry)
+        self.defines(path, self.recipe.driver.as_ref().map_or("main", |driver| &driver.function))
     }
 
     /// The linker cannot tell, and a caller that expects another type may crash.
     pub fn has_return_type_of(&self, driver: &Driver, root: &str) -> bool {
-        static TYPED: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"(?-u)(\w+)\s+(\w+)\s*\("));
-        let types = |code: &[u8]| -> Vec<_> {
-            let named =
-                TYPED.captures_iter(code).filter(|found| &found[2] == driver.function.as_bytes());
-            named.map(|found| found[1].to_vec()).collect()
-        };
-        let wanted = types(driver.declaration.as_bytes());
+        let wanted = Outline::of([driver.declaration.as_bytes()]).typed;
         let mut reached = self.reach(root).into_iter().filter_map(|path| self.get(path));
-        reached.any(|source| types(&source.code).iter().any(|found| wanted.contains(found)))
+        reached.any(|source| !source.outline.typed.is_disjoint(&wanted))
     }
 
     pub fn defines_main(&self, path: &str) -> bool {
-        self.get(path).is_some_and(|source| source.defines_main)
+        self.defines(path, "main")
+    }
+
+    fn defines(&self, path: &str, function: &str) -> bool {
+        self.get(path).is_some_and(|source| source.outline.defined.contains(function))
     }
 
     /// The files that could give the program its start, the likeliest first.
@@ -162,18 +151,9 @@ impl Sources {
         is_expected(path, &self.recipe)
     }
 
-    pub fn looks_like_a_copy(path: &str) -> bool {
-        static SPARE: LazyLock<Regex> = LazyLock::new(|| {
-            byte_pattern(
-                r"(?i-u)(^|[^a-z])(copy|old|backup|bak|draft)([^a-z]|$)|(^|/)(tmp|temp|tests?)\d*[./]|\(\d+\)",
-            )
-        });
-        SPARE.is_match(path.as_bytes())
-    }
-
     fn unlikeliness(&self, path: &str) -> (bool, bool, usize, usize) {
         (
-            Self::looks_like_a_copy(path),
+            files::looks_like_a_copy(path),
             !self.is_expected(path),
             path.matches('/').count(),
             path.len(),
@@ -189,75 +169,21 @@ impl Source {
     fn read(path: &str, all: &Files, recipe: &Recipe) -> Self {
         let saved = all.get(path).map_or(&[][..], Vec::as_slice);
         let mut content = text::utf16_to_utf8(saved).into_owned();
-        let code = without_comments(&content);
         let (mut includes, mut notes) = (BTreeMap::new(), Vec::new());
-        let directives: Vec<_> =
-            INCLUDE.captures_iter(&code).filter_map(|found| found.get(1)).collect();
-        for directive in directives.into_iter().rev() {
-            let written =
-                String::from_utf8_lossy(&code[directive.start() + 1..directive.end() - 1])
-                    .into_owned();
-            let quoted = code[directive.start()] == b'"';
-            if let Some(target) =
-                files::resolve(path, &written).filter(|target| quoted && all.contains_key(target))
-            {
-                includes.insert(written, target);
-            } else if let Some(target) =
-                namesake(path, &written, all).filter(|target| quoted || is_expected(target, recipe))
-            {
-                let mended = relative(path, target);
-                content.splice(directive.range(), format!("\"{mended}\"").into_bytes());
+        for include in Vec::from_iter(cpp::includes(&content)).into_iter().rev() {
+            let may_be_meant = |target: &&str| include.is_quoted || is_expected(target, recipe);
+            if let Some(target) = include.exact(path, all) {
+                includes.insert(include.name, target);
+            } else if let Some(target) = include.namesake(path, all).filter(may_be_meant) {
                 notes.push(text::printable(format!(
                     "{path} includes {}, but the file is {target}. It was built all the same; another computer may not find it.",
-                    String::from_utf8_lossy(directive.as_bytes())
+                    String::from_utf8_lossy(&content[include.span.clone()])
                 )));
+                let mended = cpp::relative_path(path, target);
+                content.splice(include.span, format!("\"{mended}\"").into_bytes());
                 includes.insert(mended, target.to_owned());
             }
         }
-        let code = without_comments(&content);
-        let defines_main = defines(&code, "main");
-        let defines_entry =
-            recipe.driver.as_ref().map_or(defines_main, |driver| defines(&code, &driver.function));
-        Self { content, code, includes, notes, defines_main, defines_entry }
+        Self { outline: Outline::of([&content[..]]), content, includes, notes }
     }
-}
-
-fn defines(code: &[u8], function: &str) -> bool {
-    static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-        byte_pattern(r"(?-u)(\w+)\s*\([^;{}()]*\)\s*(?:try\s*|noexcept\s*|->\s*\w+\s*)?\{")
-    });
-    DEFINITION.captures_iter(code).any(|found| &found[1] == function.as_bytes())
-}
-
-/// Blanks each comment with as many spaces, so that every position stays as it is.
-fn without_comments(content: &[u8]) -> Vec<u8> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        byte_pattern(
-            r#"(?s-u)#[ \t]*include[ \t]*"[^"\n]*"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//(?:\\[ \t\r]*\n|[^\r\n])*|/\*.*?\*/"#,
-        )
-    });
-    let mut code = content.to_vec();
-    for comment in TOKEN.find_iter(content).filter(|token| token.as_bytes().starts_with(b"/")) {
-        code[comment.range()].fill(b' ');
-    }
-    code
-}
-
-/// The nearest file that the name would find on the student's computer, whose editor knew the
-/// folders and whose disk ignored letter case.
-fn namesake<'a>(from: &str, written: &str, all: &'a Files) -> Option<&'a str> {
-    let name = written.rsplit(['/', '\\']).next()?.to_lowercase();
-    let candidates =
-        all.keys().filter(|path| file_name(path).to_lowercase() == name && *path != from);
-    candidates
-        .min_by_key(|path| (Sources::looks_like_a_copy(path), relative(from, path).len()))
-        .map(String::as_str)
-}
-
-fn relative(from: &str, to: &str) -> String {
-    let folders: Vec<_> = from.split('/').collect();
-    let folders = &folders[..folders.len() - 1];
-    let shared =
-        folders.iter().zip(to.split('/')).take_while(|(ours, theirs)| *ours == theirs).count();
-    "../".repeat(folders.len() - shared) + &to.split('/').skip(shared).collect::<Vec<_>>().join("/")
 }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::files;
 use crate::text::{self, pattern};
+use crate::{cpp, files};
 
 /// Windows tools write `\` between folders.
 pub const SEPARATORS: [char; 2] = ['/', '\\'];
@@ -91,9 +91,9 @@ pub fn writable(name: &str) -> String {
 
 /// The lower-case names, without folders, in a source's `#include "..."` lines.
 pub fn included_by(source: &[u8]) -> BTreeSet<String> {
-    static INCLUDE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"#[ \t]*include[ \t]*"(?:[^"\n]*[/\\])?([^"\n]+)""#));
-    INCLUDE.captures_iter(&text::decode(source)).map(|found| found[1].to_lowercase()).collect()
+    let source = text::decode(source);
+    let quoted = cpp::includes(source.as_bytes()).filter(|include| include.is_quoted);
+    quoted.map(|include| include.file_name()).collect()
 }
 
 /// Canvas calls a second upload of `castle.h` `castle-1.h`, and a ninth `castle-<uuid>.h`.

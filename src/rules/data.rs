@@ -6,13 +6,13 @@ use serde::Deserialize;
 
 use super::Rule;
 use super::outcome::{Outcome, Spot};
-use super::syntax::{Enum, Program, Scope, Size, Variable, words_of};
+use crate::cpp::{Code, Enum, Scope, Size, Variable, words_of};
 use crate::files::Files;
 use crate::text;
 
 /// Everything with rows and columns that the program declares, parameters aside.
-fn tables(program: &Program) -> impl Iterator<Item = &Variable> {
-    program.variables.iter().filter(|v| v.scope != Scope::Parameter && v.of_type.is_table())
+fn tables(code: &Code) -> impl Iterator<Item = &Variable> {
+    code.variables.iter().filter(|v| v.scope != Scope::Parameter && v.of_type.is_table())
 }
 
 /// Rows and columns may come in either order, and beside a third dimension.
@@ -52,9 +52,9 @@ pub struct GridArray {
 }
 
 impl Rule for GridArray {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         let Self { rows, columns } = *self;
-        let shaped = |fits| tables(program).filter(move |t| has_shape(t, rows, columns, fits));
+        let shaped = |fits| tables(code).filter(move |t| has_shape(t, rows, columns, fits));
         if shaped(Size::is).next().is_some() {
             return Outcome::pass();
         }
@@ -65,9 +65,9 @@ impl Rule for GridArray {
         Outcome::wrong(format!(
             "The handout asks for the grid to be a {rows} by {columns} array, and the code declares none."
         ))
-        .at(tables(program).map(describe))
-        .unless_garbled(program.error_near(["["]))
-        .same_slip_as(tables(program).find_map(forbidding))
+        .at(tables(code).map(describe))
+        .unless_garbled(code.error_near(["["]))
+        .same_slip_as(tables(code).find_map(forbidding))
     }
 }
 
@@ -82,10 +82,10 @@ pub struct ArraysInMain {
 }
 
 impl Rule for ArraysInMain {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         let Self { count, rows, columns, of_enums } = *self;
         let enough = |fits, is_wanted: &dyn Fn(&Variable) -> bool| {
-            let shaped = tables(program).filter(|table| has_shape(table, rows, columns, fits));
+            let shaped = tables(code).filter(|table| has_shape(table, rows, columns, fits));
             shaped.filter(|table| is_wanted(table)).count() >= count
         };
         let has_type = |table: &Variable| table.of_type.is_enum || !of_enums;
@@ -93,7 +93,7 @@ impl Rule for ArraysInMain {
         if enough(Size::is, &is_right) {
             return Outcome::pass();
         }
-        let in_sight = || tables(program).filter(|t| t.in_main || t.scope == Scope::Global);
+        let in_sight = || tables(code).filter(|t| t.in_main || t.scope == Scope::Global);
         if enough(Size::may_be, &is_right) {
             return Outcome::pending("The size of an array could not be worked out")
                 .at(in_sight().map(describe));
@@ -111,7 +111,7 @@ impl Rule for ArraysInMain {
             if of_enums { ", of an enum type" } else { "" }
         ))
         .at(in_sight().map(describe))
-        .unless_garbled(program.broken_outline.or(program.error_near(["["])))
+        .unless_garbled(code.broken_outline.or(code.error_near(["["])))
         .same_slip_as(same_slip)
     }
 }
@@ -123,7 +123,7 @@ pub struct SizeConstant {
 }
 
 impl Rule for SizeConstant {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         const SIZE_WORDS: [&str; 13] = [
             "size", "row", "cols", "column", "dim", "len", "width", "height", "side", "board",
             "grid", "max", "sz",
@@ -133,12 +133,12 @@ impl Rule for SizeConstant {
             let name = name.to_lowercase();
             name.len() == 1 || SIZE_WORDS.iter().any(|word| name.contains(word))
         };
-        let holding = || program.variables.iter().filter(|v| v.value == Some(wanted));
-        let macros = program.number_macros.iter().filter(|(_, value, _)| *value == wanted);
+        let holding = || code.variables.iter().filter(|v| v.value == Some(wanted));
+        let macros = code.number_macros.iter().filter(|(_, value, _)| *value == wanted);
         let constants: Vec<_> = (holding().filter(|v| v.of_type.is_const).map(|v| (&v.name, v.at)))
             .chain(macros.map(|(name, _, at)| (name, *at)))
             .collect();
-        let sizes_a_table = program.variables.iter().any(|variable| {
+        let sizes_a_table = code.variables.iter().any(|variable| {
             let sizes = variable.of_type.sizes();
             let is_square = sizes.len() >= 2 && sizes[0].value == sizes[1].value;
             let is_ours = |size: &Size| size.is_named && (size.is(self.value) || is_square);
@@ -151,8 +151,7 @@ impl Rule for SizeConstant {
             return Outcome::pending("A constant has the right value but may mean something else")
                 .at(constants.iter().map(|(name, at)| (*at, format!("`{name}` is {wanted}"))));
         }
-        if let Some(table) = tables(program).find(|t| t.of_type.sizes().contains(&Size::default()))
-        {
+        if let Some(table) = tables(code).find(|t| t.of_type.sizes().contains(&Size::default())) {
             return Outcome::pending("The size of an array could not be worked out")
                 .at([describe(table)]);
         }
@@ -161,7 +160,7 @@ impl Rule for SizeConstant {
             "The handout asks for a named constant for the size, {wanted}, and the code declares none."
         ))
         .at(changeable().map(|v| (v.at, format!("`{}` is a variable, not a constant", v.name))))
-        .unless_garbled(program.error_near(["const", "constexpr"]))
+        .unless_garbled(code.error_near(["const", "constexpr"]))
         .same_slip_as(changeable().any(|v| v.scope == Scope::Global).then_some("no-globals"))
     }
 }
@@ -175,19 +174,18 @@ pub struct Enums {
 }
 
 impl Rule for Enums {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
-        let is_used =
-            |found: &&Enum| found.names.iter().any(|name| program.mentions.contains(name));
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
+        let is_used = |found: &&Enum| found.names.iter().any(|name| code.mentions.contains(name));
         let used: BTreeMap<_, _> =
-            program.enums.iter().filter(is_used).map(|e| (&e.names, e)).collect();
-        let error = program.error_near(["enum"]);
+            code.enums.iter().filter(is_used).map(|e| (&e.names, e)).collect();
+        let error = code.error_near(["enum"]);
         if used.is_empty() {
             let things = if self.things.is_empty() { "" } else { " for " };
             let things = format!("{things}{}", text::list(self.things.keys()));
             return Outcome::wrong(format!(
                 "The handout asks for enum values{things}, and the code uses none."
             ))
-            .at(program.enums.iter().map(|found| (found.at, "this enum is never used".to_owned())))
+            .at(code.enums.iter().map(|found| (found.at, "this enum is never used".to_owned())))
             .unless_garbled(error);
         }
         let is_missing = |(_, words): &(&String, &Vec<String>)| {
@@ -197,7 +195,7 @@ impl Rule for Enums {
         let missing =
             self.things.iter().find(is_missing).filter(|_| used.len() < self.things.len());
         let Some((thing, words)) = missing else { return Outcome::pass() };
-        let instead = tables(program).filter(|t| !t.of_type.is_enum && is_among(&t.name, words));
+        let instead = tables(code).filter(|t| !t.of_type.is_enum && is_among(&t.name, words));
         let instead: Vec<_> =
             instead.filter(|table| !table.of_type.is_const).map(describe).collect();
         if instead.is_empty() {

@@ -6,12 +6,12 @@ use serde::Deserialize;
 
 use super::Rule;
 use super::outcome::{Outcome, Spot};
-use super::syntax::{CONTAINERS, Call, Feature, Program, Scope, Type, Variable};
+use crate::cpp::{CONTAINERS, Call, Code, Feature, Scope, Type, Variable};
 use crate::files::Files;
 use crate::text;
 
-fn spots(program: &Program, feature: Feature, remark: impl Fn(&str) -> String) -> Vec<Spot> {
-    program.uses_of(feature).map(|(name, place)| (place, remark(name))).collect()
+fn spots(code: &Code, feature: Feature, remark: impl Fn(&str) -> String) -> Vec<Spot> {
+    code.uses_of(feature).map(|(name, place)| (place, remark(name))).collect()
 }
 
 #[derive(Deserialize)]
@@ -26,12 +26,12 @@ impl Rule for NoContainers {
         true
     }
 
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         let is_forbidden = |name: &str| !self.allow.iter().any(|allowed| allowed == name);
-        let uses = program.uses_of(Feature::Container).filter(|(name, _)| is_forbidden(name));
+        let uses = code.uses_of(Feature::Container).filter(|(name, _)| is_forbidden(name));
         let breaches =
             uses.map(|(name, at)| (at, format!("`{name}` is an STL container"))).collect();
-        let error = program.error_near(CONTAINERS.into_iter().filter(|name| is_forbidden(name)));
+        let error = code.error_near(CONTAINERS.into_iter().filter(|name| is_forbidden(name)));
         Outcome::forbid(breaches, error, "The code uses an STL container that the handout forbids.")
     }
 
@@ -58,15 +58,15 @@ impl Rule for NoGlobals {
         true
     }
 
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         // What has a body somewhere is a prototype, whatever the parser took it for.
-        let functions: BTreeSet<_> = program.definitions().map(|function| &function.name).collect();
+        let functions: BTreeSet<_> = code.definitions().map(|function| &function.name).collect();
         let is_breach = |variable: &&Variable| {
             variable.scope == Scope::Global
                 && !functions.contains(&variable.name)
                 && !(self.allow_constants && variable.of_type.is_const)
         };
-        let breaches = program.variables.iter().filter(is_breach).map(|variable| {
+        let breaches = code.variables.iter().filter(is_breach).map(|variable| {
             (variable.at, format!("`{}` is declared outside every function", variable.name))
         });
         let message = if self.allow_constants {
@@ -75,7 +75,7 @@ impl Rule for NoGlobals {
             "The handout forbids global variables, constants included."
         };
         // One missing bracket can make a function's variables look global, or the reverse.
-        Outcome::forbid(breaches.collect(), None, message).unless_garbled(program.broken_outline)
+        Outcome::forbid(breaches.collect(), None, message).unless_garbled(code.broken_outline)
     }
 }
 
@@ -88,10 +88,10 @@ impl Rule for NoClasses {
         true
     }
 
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         Outcome::forbid(
-            spots(program, Feature::Class, |keyword| format!("this defines a {keyword}")),
-            program.error_near(["class", "struct"]),
+            spots(code, Feature::Class, |keyword| format!("this defines a {keyword}")),
+            code.error_near(["class", "struct"]),
             "The handout forbids classes and structs of your own.",
         )
     }
@@ -109,10 +109,10 @@ impl Rule for NoPointers {
         true
     }
 
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         let is_breach = |of: &Type| of.has_pointer() && !(self.allow_c_strings && of.is_c_string());
         let mut breaches = Vec::new();
-        for variable in &program.variables {
+        for variable in &code.variables {
             let is_argv = variable.in_main && variable.scope == Scope::Parameter;
             if is_breach(&variable.of_type) && !is_argv {
                 let remark = match variable.name.as_str() {
@@ -122,11 +122,10 @@ impl Rule for NoPointers {
                 breaches.push((variable.at, remark));
             }
         }
-        let returning = program.functions.iter().filter(|function| is_breach(&function.returns));
+        let returning = code.functions.iter().filter(|function| is_breach(&function.returns));
         breaches.extend(returning.map(|f| (f.at, format!("`{}` returns a pointer", f.name))));
-        breaches
-            .extend(spots(program, Feature::Pointer, |name| format!("`{name}` makes a pointer")));
-        Outcome::forbid(breaches, program.error_near(["*", "new"]), "The handout forbids pointers.")
+        breaches.extend(spots(code, Feature::Pointer, |name| format!("`{name}` makes a pointer")));
+        Outcome::forbid(breaches, code.error_near(["*", "new"]), "The handout forbids pointers.")
     }
 }
 
@@ -139,19 +138,19 @@ impl Rule for NoExit {
         true
     }
 
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         const EXITS: [&str; 4] = ["exit", "_exit", "_Exit", "quick_exit"];
-        let own: Vec<_> = program.definitions().filter(|f| EXITS.contains(&&*f.name)).collect();
+        let own: Vec<_> = code.definitions().filter(|f| EXITS.contains(&&*f.name)).collect();
         let is_breach = |call: &&Call| {
             EXITS.contains(&&*call.name)
                 && !own
                     .iter()
                     .any(|own| own.name == call.name && own.parameters.len() >= call.arguments)
         };
-        let calls = program.calls.iter().filter(is_breach);
+        let calls = code.calls.iter().filter(is_breach);
         Outcome::forbid(
             calls.map(|call| (call.at, format!("this calls `{}`", call.name))).collect(),
-            program.error_near(EXITS),
+            code.error_near(EXITS),
             "The handout forbids calling exit(). It ends the whole program at once, and output that \
              is not yet written to a file is lost.",
         )
@@ -167,10 +166,10 @@ impl Rule for NoGoto {
         true
     }
 
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         Outcome::forbid(
-            spots(program, Feature::Goto, |_| "this is a goto".to_owned()),
-            program.error_near(["goto"]),
+            spots(code, Feature::Goto, |_| "this is a goto".to_owned()),
+            code.error_near(["goto"]),
             "The handout forbids goto.",
         )
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Rule;
 use super::outcome::Outcome;
-use super::syntax::{Feature, Function, Program, Scope, Source};
+use crate::cpp::{Code, Feature, Function, Scope};
 use crate::files::{self, Files};
 use crate::text;
 
@@ -29,30 +29,28 @@ impl TryFrom<String> for Prototype {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let written = text.trim().trim_end_matches(';').to_owned();
-        let source = Source { path: String::new(), text: format!("{written};") };
-        let read = Program::read(vec![source], &[0]).ok().filter(|p| p.broken_outline.is_none());
-        let function = read.and_then(|mut program| program.functions.pop());
+        let function = Code::prototype(&format!("{written};"));
         let flaw = "`declaration` must be a C++ prototype, such as \"int area(int, int)\"";
         function.map(|function| Self { written, function }).ok_or(flaw)
     }
 }
 
 impl Rule for Signature {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         let (header, Prototype { written, function: wanted }) = (&self.header, &self.declaration);
-        let Some(file) = program.file_named(header) else {
+        let Some(file) = code.file_named(header) else {
             return Outcome::wrong(format!("There is no {header}. It must declare `{written}`."));
         };
-        let reached = program.reached_from(file);
+        let reached = code.reached_from(file);
         let is_candidate = |f: &&Function| f.name == wanted.name && reached.contains(&f.at.file);
-        let candidates: Vec<_> = program.functions.iter().filter(is_candidate).collect();
+        let candidates: Vec<_> = code.functions.iter().filter(is_candidate).collect();
         if candidates.iter().any(|candidate| has_same_types(candidate, wanted)) {
             return Outcome::pass();
         }
         let remark = "the return type or the parameters differ";
         Outcome::wrong(format!("{header} does not declare `{written}`, as the handout asks."))
             .at(candidates.iter().map(|candidate| (candidate.at, remark.to_owned())))
-            .unless_garbled(program.broken_outline.filter(|place| reached.contains(&place.file)))
+            .unless_garbled(code.broken_outline.filter(|place| reached.contains(&place.file)))
     }
 
     fn header(&self) -> Option<&str> {
@@ -74,17 +72,17 @@ pub struct SeparateFile {
 }
 
 impl Rule for SeparateFile {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         let name = &self.function;
-        let bodies: Vec<_> = program.definitions().filter(|f| f.name == *name).collect();
-        if bodies.iter().any(|function| files::is_cpp(program.path(function.at))) {
+        let bodies: Vec<_> = code.definitions().filter(|f| f.name == *name).collect();
+        if bodies.iter().any(|function| files::is_cpp(code.path(function.at))) {
             return Outcome::pass();
         }
-        let is_misnamed = !program.functions.iter().any(|function| function.name == *name)
-            && program.definitions().any(|f| f.name != "main" && files::is_cpp(program.path(f.at)));
+        let is_misnamed = !code.functions.iter().any(|function| function.name == *name)
+            && code.definitions().any(|f| f.name != "main" && files::is_cpp(code.path(f.at)));
         Outcome::wrong(format!("No .cpp file holds the body of `{name}`, as the handout asks."))
             .at(bodies.iter().map(|function| (function.at, "its body is in a header".to_owned())))
-            .unless_garbled(program.broken_outline.filter(|_| bodies.is_empty()))
+            .unless_garbled(code.broken_outline.filter(|_| bodies.is_empty()))
             .same_slip_as(is_misnamed.then_some("signature"))
     }
 }
@@ -98,11 +96,11 @@ pub struct HelperFunctions {
 }
 
 impl Rule for HelperFunctions {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         let besides = self.besides.as_deref().unwrap_or("main");
-        let helpers = program.definitions().filter(|f| f.name != "main" && f.name != besides);
+        let helpers = code.definitions().filter(|f| f.name != "main" && f.name != besides);
         let helpers: BTreeSet<_> = helpers.map(|function| (function.at, &function.name)).collect();
-        let lambdas: BTreeSet<_> = program.uses_of(Feature::Lambda).map(|(_, at)| at).collect();
+        let lambdas: BTreeSet<_> = code.uses_of(Feature::Lambda).map(|(_, at)| at).collect();
         if helpers.len() >= self.at_least {
             return Outcome::pass();
         }
@@ -115,7 +113,7 @@ impl Rule for HelperFunctions {
             text::count(self.at_least, "function"),
             helpers.len()
         ))
-        .unless_garbled(program.broken_outline)
+        .unless_garbled(code.broken_outline)
     }
 }
 
@@ -135,16 +133,16 @@ fn one() -> usize {
 }
 
 impl Rule for CalledByMain {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
-        let error = program.broken_outline.or(program.error_near(["(", ")"]));
-        let called = called_by_main(program);
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
+        let error = code.broken_outline.or(code.error_near(["(", ")"]));
+        let called = called_by_main(code);
         if called.len() < self.at_least {
             let message = format!(
                 "The handout asks `main` to call {} of your own, and it calls {}.",
                 text::count(self.at_least, "function"),
                 called.len()
             );
-            let main = program.main().map(|main| (main.at, "`main` starts here".to_owned()));
+            let main = code.main().map(|main| (main.at, "`main` starts here".to_owned()));
             return Outcome::wrong(message).at(main).unless_garbled(error);
         }
         let taking = |arrays| called.iter().filter(|f| tables(f) >= arrays && has_size(f)).count();
@@ -158,7 +156,7 @@ impl Rule for CalledByMain {
             }
             _ => (!has_size(function)).then(|| (function, "no size".to_owned())),
         });
-        let tables = program.variables.iter().filter(|v| v.scope != Scope::Parameter);
+        let tables = code.variables.iter().filter(|v| v.scope != Scope::Parameter);
         let declared = tables.filter(|variable| variable.of_type.is_table()).count();
         let takes_all_there_are = declared > 0 && taking(declared) >= self.taking_arrays;
         Outcome::wrong(format!(
@@ -174,10 +172,10 @@ impl Rule for CalledByMain {
 }
 
 /// Overloads are told apart by their number of parameters.
-fn called_by_main(program: &Program) -> Vec<&Function> {
+fn called_by_main(code: &Code) -> Vec<&Function> {
     let own: BTreeMap<_, _> =
-        program.definitions().map(|f| ((&f.name, f.parameters.len()), f)).collect();
-    let calls = program.calls.iter().filter(|call| call.in_main && call.name != "main");
+        code.definitions().map(|f| ((&f.name, f.parameters.len()), f)).collect();
+    let calls = code.calls.iter().filter(|call| call.in_main && call.name != "main");
     let called: BTreeMap<_, _> = calls
         .filter_map(|call| {
             own.range((&call.name, call.arguments)..=(&call.name, usize::MAX)).next()

@@ -8,23 +8,22 @@ mod functions;
 mod outcome;
 mod paperwork;
 mod settings;
-mod syntax;
 #[cfg(test)]
 mod tests;
 
 use anyhow::Result;
 
+use crate::cpp::{Code, Preprocessor, Source};
 use crate::engine::Finding;
 use crate::files::{self, Files};
 use crate::pack::Pack;
 use crate::results::{CheckId, CheckSpec, Verdict};
 use crate::text;
 use outcome::Outcome;
-use syntax::{Program, Source, TooLarge};
 
 /// One rule, with the parameters that the pack gave it.
 trait Rule: Send + Sync {
-    fn check(&self, program: &Program, files: &Files) -> Outcome;
+    fn check(&self, code: &Code, files: &Files) -> Outcome;
 
     /// What is wrong with the parameters, if anything.
     fn flaw(&self) -> Option<String> {
@@ -72,44 +71,54 @@ impl Rules {
 
     /// `files` is all that was handed in. `program` names the sources among them that make up the
     /// program, headers included; it is empty for a ready executable or when there is no source.
-    pub fn check(&self, files: &Files, program: &[String]) -> Vec<Finding> {
+    pub fn check(
+        &self,
+        files: &Files,
+        program: &[String],
+        preprocessor: &dyn Preprocessor,
+    ) -> Result<Vec<Finding>> {
         if self.listed.is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
-        let (verdict, message) = match self.read(files, program) {
-            Ok(program) if program.has_code => return self.check_code(&program, files),
-            Ok(_) if program.is_empty() && files.values().any(|f| files::is_executable(f)) => (
+        let (verdict, message) = match self.read(files, program, preprocessor)? {
+            Some(code) if code.has_code => return Ok(self.check_code(&code, files)),
+            Some(_) if program.is_empty() && files.values().any(|f| files::is_executable(f)) => (
                 Verdict::Pending,
                 "Only a built program was handed in, so a person will check this.",
             ),
-            Ok(_) => (Verdict::Skipped, "There is no C++ code to check."),
-            Err(TooLarge) => (
+            Some(_) => (Verdict::Skipped, "There is no C++ code to check."),
+            None => (
                 Verdict::Pending,
                 "The code is too large or too tangled to read here, so a person will check this.",
             ),
         };
         let without_code = |(name, rule): &(&str, Box<dyn Rule>)| {
-            let holds = !rule.needs_code()
-                && rule.check(&Program::default(), files).verdict == Verdict::Pass;
+            let holds =
+                !rule.needs_code() && rule.check(&Code::default(), files).verdict == Verdict::Pass;
             if holds {
                 Finding::pass(CheckId::rule(name))
             } else {
                 Finding::new(CheckId::rule(name), verdict, message)
             }
         };
-        self.listed.iter().map(without_code).collect()
+        Ok(self.listed.iter().map(without_code).collect())
     }
 
     /// A header that nothing includes is no part of the program, unless a rule names it or there
     /// is nothing but headers.
-    fn read(&self, files: &Files, program: &[String]) -> Result<Program, TooLarge> {
-        const MOST_BYTES: usize = 8 << 20;
+    fn read(
+        &self,
+        files: &Files,
+        program: &[String],
+        preprocessor: &dyn Preprocessor,
+    ) -> Result<Option<Code>> {
+        const MAX_BYTES: usize = 8 << 20;
         let chosen = program.iter().filter_map(|path| files.get_key_value(path));
         let spare =
             files.iter().filter(|(path, _)| files::is_header(path) && !program.contains(path));
         let all: Vec<_> = chosen.chain(spare.filter(|_| !program.is_empty())).collect();
-        if all.iter().map(|(_, content)| content.len()).sum::<usize>() > MOST_BYTES {
-            return Err(TooLarge);
+        if all.iter().map(|(_, content)| content.len()).sum::<usize>() > MAX_BYTES {
+            return Ok(None);
         }
         let matching = |wanted: &dyn Fn(&str) -> bool| -> Vec<_> {
             (0..all.len()).filter(|&index| wanted(all[index].0)).collect()
@@ -127,12 +136,13 @@ impl Rules {
             path: path.to_string(),
             text: text::decode(content),
         };
-        Program::read(all.iter().map(decode).collect(), &roots)
+        let is_built = |path: &str| program.iter().any(|built| built == path);
+        Code::read(all.iter().map(decode).collect(), &roots, is_built, preprocessor)
     }
 
-    fn check_code(&self, program: &Program, files: &Files) -> Vec<Finding> {
+    fn check_code(&self, code: &Code, files: &Files) -> Vec<Finding> {
         let outcomes: Vec<_> =
-            self.listed.iter().map(|(name, rule)| (*name, rule.check(program, files))).collect();
+            self.listed.iter().map(|(name, rule)| (*name, rule.check(code, files))).collect();
         let is_lost = |rule: &&str| {
             outcomes.iter().any(|(name, outcome)| name == rule && outcome.verdict == Verdict::Wrong)
         };
@@ -146,7 +156,7 @@ impl Rules {
                 );
                 Finding::new(CheckId::rule(name), Verdict::Pass, message)
             }
-            None => outcome.to_finding(CheckId::rule(name), program),
+            None => outcome.to_finding(CheckId::rule(name), code),
         };
         outcomes.iter().map(finding).collect()
     }

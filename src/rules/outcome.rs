@@ -1,12 +1,12 @@
 //! What one rule found, and how that is shown.
 
-use super::syntax::{Place, Program};
+use crate::cpp::{Code, Place};
 use crate::engine::Finding;
 use crate::evidence::Evidence;
 use crate::results::{CheckId, Verdict};
 use crate::text;
 
-const MOST_LINES_SHOWN: usize = 5;
+const MAX_LINES_SHOWN: usize = 5;
 
 pub struct Outcome {
     pub verdict: Verdict,
@@ -64,8 +64,8 @@ impl Outcome {
         Self { same_slip_as: rule.filter(|_| self.verdict == Verdict::Wrong), ..self }
     }
 
-    pub fn to_finding(&self, id: CheckId, program: &Program) -> Finding {
-        let file = |place| text::clip(&text::printable(program.path(place)), 200);
+    pub fn to_finding(&self, id: CheckId, code: &Code) -> Finding {
+        let file = |place| text::clip(&text::printable(code.path(place)), 200);
         let mut message = text::clip(&text::printable(&self.message), 600);
         if let Some(((first, _), others)) = self.spots.split_first() {
             message += &format!(" See {}, line {}", file(*first), first.line);
@@ -75,7 +75,7 @@ impl Outcome {
             message += ".";
         }
         let show = |(place, remark): &Spot| {
-            let line = program.sources[place.file].text.lines().nth(place.line - 1).unwrap_or("");
+            let line = code.sources[place.file].text.lines().nth(place.line - 1).unwrap_or("");
             Evidence::Source {
                 file: file(*place),
                 line: place.line,
@@ -83,7 +83,7 @@ impl Outcome {
                 remark: text::clip(&text::printable(remark), 200),
             }
         };
-        let evidence = self.spots.iter().take(MOST_LINES_SHOWN).map(show);
+        let evidence = self.spots.iter().take(MAX_LINES_SHOWN).map(show);
         Finding::new(id, self.verdict, message).with_evidence(evidence)
     }
 }

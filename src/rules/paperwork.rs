@@ -6,15 +6,15 @@ use serde::Deserialize;
 
 use super::Rule;
 use super::outcome::Outcome;
-use super::syntax::{Comment, Function, Place, Program};
+use crate::cpp::{Code, Comment, Function, Place};
 use crate::files::{self, Files};
 use crate::text;
 
 /// The source that holds `main`, or every `.cpp` of a program without one.
-fn chief_sources(program: &Program) -> Vec<usize> {
-    let is_cpp = |file: &usize| files::is_cpp(&program.sources[*file].path);
-    let all = || program.openings.keys().copied().filter(is_cpp).collect();
-    program.main().map_or_else(all, |main| vec![main.at.file])
+fn chief_sources(code: &Code) -> Vec<usize> {
+    let is_cpp = |file: &usize| files::is_cpp(&code.sources[*file].path);
+    let all = || code.files.iter().copied().filter(is_cpp).collect();
+    code.main().map_or_else(all, |main| vec![main.at.file])
 }
 
 #[derive(Deserialize)]
@@ -24,12 +24,12 @@ pub struct FileName {
 }
 
 impl Rule for FileName {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
-        let name_of = |file: &usize| files::file_name(&program.sources[*file].path);
-        if program.openings.keys().any(|file| name_of(file) == self.name) {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
+        let name_of = |file: &usize| files::file_name(&code.sources[*file].path);
+        if code.files.iter().any(|file| name_of(file) == self.name) {
             return Outcome::pass();
         }
-        let found = chief_sources(program).first().map(|file| format!(", not {}", name_of(file)));
+        let found = chief_sources(code).first().map(|file| format!(", not {}", name_of(file)));
         Outcome::wrong(format!(
             "The handout asks for the source to be called {}{}.",
             self.name,
@@ -43,10 +43,13 @@ impl Rule for FileName {
 pub struct HeaderComment {}
 
 impl Rule for HeaderComment {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
-        let starts = chief_sources(program).into_iter().map(|file| {
-            let opening = program.openings.get(&file).copied().unwrap_or(Comment::Absent);
-            (opening, Place { file, line: 1, garbled: false }, "the file".to_owned())
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
+        let starts = chief_sources(code).into_iter().map(|file| {
+            (
+                code.opening_comment(file),
+                Place { file, line: 1, garbled: false },
+                "the file".to_owned(),
+            )
         });
         judge_comments(
             starts.collect(),
@@ -61,20 +64,20 @@ impl Rule for HeaderComment {
 pub struct FunctionComments {}
 
 impl Rule for FunctionComments {
-    fn check(&self, program: &Program, _: &Files) -> Outcome {
+    fn check(&self, code: &Code, _: &Files) -> Outcome {
         // One comment serves a prototype, its definition and their overloads.
         let mut best = BTreeMap::new();
-        for function in &program.functions {
+        for function in &code.functions {
             let comment = best.entry(&function.name).or_insert(function.comment);
             *comment = function.comment.max(*comment);
         }
         let start = |f: &Function| (best[&f.name], f.at, format!("`{}`", f.name));
         judge_comments(
-            program.definitions().filter(|function| function.name != "main").map(start).collect(),
+            code.definitions().filter(|function| function.name != "main").map(start).collect(),
             "The handout asks for a comment above each function but `main`, or above its prototype.",
             "A function's only heading may be the first comment inside it",
         )
-        .unless_garbled(program.broken_outline)
+        .unless_garbled(code.broken_outline)
     }
 }
 
@@ -104,7 +107,7 @@ impl Default for DesignDocument {
 }
 
 impl Rule for DesignDocument {
-    fn check(&self, _: &Program, files: &Files) -> Outcome {
+    fn check(&self, _: &Code, files: &Files) -> Outcome {
         const MADE_BY_TOOLS: [&str; 3] = ["cmakelists.txt", "cmakecache.txt", "license.txt"];
         let endings = self.extensions.iter().map(|e| e.trim_start_matches('.').to_lowercase());
         let endings: Vec<_> = endings.map(|extension| format!(".{extension}")).collect();

@@ -1,6 +1,7 @@
 //! Runs the compiler and the linker, in the sandbox.
 
 mod compiler;
+mod preprocess;
 mod probe;
 
 use std::collections::BTreeSet;

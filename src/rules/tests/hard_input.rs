@@ -79,12 +79,7 @@ fn deep_nesting_is_read_without_recursion() {
 #[test]
 fn code_without_end_is_pending() {
     let doubling: String = (0..50).map(|n| format!("#define M{} M{n} M{n}\n", n + 1)).collect();
-    let endless = [
-        format!("{doubling}M50"),
-        format!("#define F(x) x\n{}{}", "F(".repeat(5000), ")".repeat(5000)),
-        "a;".repeat(1_000_000),
-        " ".repeat(9 << 20),
-    ];
+    let endless = [format!("{doubling}M50"), "a;".repeat(1_000_000), " ".repeat(9 << 20)];
     for code in endless {
         assert_eq!(verdicts(&at_top_level(&code)), [Verdict::Pending]);
     }

@@ -6,10 +6,41 @@ mod settings;
 mod stratego;
 
 use std::fs;
+use std::io::Read;
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use super::*;
+use crate::cpp::{Language, Preprocessed};
 use crate::pack::MANIFEST;
+
+/// The real compiler. It runs outside the sandbox, whose launcher is not in a unit test's binary.
+struct Compiler;
+
+impl Preprocessor for Compiler {
+    fn language(&self, _: &str) -> Language {
+        Language::Cpp
+    }
+
+    fn preprocess(&self, files: &Files, path: &str) -> Result<Option<Preprocessed>> {
+        const MAX_BYTES: usize = 4 << 20;
+        let folder = tempfile::tempdir()?;
+        for (path, content) in files {
+            files::write_whole(&folder.path().join(path), content)?;
+        }
+        let errors = folder.path().join("stderr");
+        let mut child = Command::new("c++")
+            .args(["-E", "-dD", "-w", "-x", "c++", path])
+            .current_dir(&folder)
+            .stdout(Stdio::piped())
+            .stderr(fs::File::create(&errors)?)
+            .spawn()?;
+        let mut stdout = Vec::new();
+        child.stdout.take().unwrap().take(MAX_BYTES as u64).read_to_end(&mut stdout)?;
+        child.wait()?;
+        Ok((stdout.len() < MAX_BYTES).then_some(Preprocessed::new(&stdout, &fs::read(errors)?)))
+    }
+}
 
 #[derive(Clone)]
 struct Work {
@@ -61,7 +92,7 @@ impl Work {
         let is_source = |path: &&String| files::is_cpp(path) || files::is_header(path);
         let program: Vec<_> = self.files.keys().filter(is_source).cloned().collect();
         let rules = Rules::of(pack).unwrap();
-        let findings = rules.check(&self.files, &program);
+        let findings = rules.check(&self.files, &program, &Compiler).unwrap();
         assert!(
             findings
                 .iter()

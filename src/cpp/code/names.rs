@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::tokens::Token;
+use super::preprocess::Expanded;
 use super::{Size, Type, arithmetic};
 
 #[derive(Default)]
@@ -51,11 +51,11 @@ impl Names {
         self.value(name).is_some() && !self.types.contains_key(name)
     }
 
-    pub fn evaluate(&self, expression: &[Token]) -> Option<i64> {
+    pub fn evaluate(&self, expression: &[Expanded]) -> Option<i64> {
         arithmetic::evaluate(expression, &|name| self.value(name)?.number)
     }
 
-    pub fn size(&self, expression: &[Token]) -> Size {
+    pub fn size(&self, expression: &[Expanded]) -> Size {
         let Some(value) = self.evaluate(expression) else { return Size::default() };
         let values = || expression.iter().filter_map(|token| self.value(&token.text));
         Size {

@@ -1,26 +1,31 @@
-//! Reads C++ sources into the plain facts that rules ask about.
+//! Reads a program into the plain facts that rules ask about.
 //!
-//! Sources are preprocessed first, so that a rule sees what the compiler saw: macros expanded, the
-//! student's headers in place, and no comments, string contents or `#if 0` blocks. The work is
-//! bounded by counting it, not by a clock, so a regrade gives the same answer.
+//! The compiler preprocesses the sources first, so that a rule sees what it saw: macros expanded,
+//! the student's headers in place, and no comments or `#if 0` blocks.
 
 mod arithmetic;
+mod comments;
 mod declarations;
-mod macros;
 mod names;
 mod preprocess;
 mod reader;
-mod tokens;
 mod tree;
 mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::Result;
+
+pub use comments::Comment;
 pub use declarations::CONTAINERS;
+pub use preprocess::{Preprocessed, Preprocessor};
 pub use types::{Size, Type};
 
+use super::syntax::Budget;
+use super::{Language, TooLarge};
 use crate::files;
-use preprocess::{Budget, Unit};
+use comments::Comments;
+use preprocess::{Expanded, Input};
 use tree::Parsed;
 
 pub struct Source {
@@ -38,12 +43,13 @@ pub struct Place {
 }
 
 #[derive(Default)]
-pub struct Program {
+pub struct Code {
     pub sources: Vec<Source>,
-    /// For each source that is part of the program, how it starts.
-    pub openings: BTreeMap<usize, Comment>,
+    /// The sources that the compiler read.
+    pub files: BTreeSet<usize>,
+    comments: Vec<Comments>,
     /// Which source includes which.
-    pub includes: BTreeSet<(usize, usize)>,
+    includes: BTreeSet<(usize, usize)>,
     pub has_code: bool,
     pub variables: Vec<Variable>,
     /// Prototypes as well as definitions.
@@ -98,15 +104,6 @@ pub struct Function {
     pub comment: Comment,
 }
 
-/// Whether a comment heads a file or a function.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Comment {
-    Absent,
-    /// One stands a little further in, and may be meant as the heading.
-    Nearby,
-    Heading,
-}
-
 /// A call by name, which is neither of a member nor of a variable.
 pub struct Call {
     pub name: String,
@@ -121,25 +118,60 @@ pub struct Enum {
     pub names: Vec<String>,
 }
 
-/// The sources are beyond any student's program in size or in nesting.
-#[derive(Debug)]
-pub struct TooLarge;
-
-impl Program {
-    /// Reads the `roots` among `sources`, and whatever they include.
-    pub fn read(sources: Vec<Source>, roots: &[usize]) -> Result<Self, TooLarge> {
-        let mut program = Self::default();
-        let mut budget = Budget::default();
+impl Code {
+    /// Reads the `roots` among `sources`, and whatever they include. Only those for which `is_built`
+    /// holds are found by `#include <name>`. `None` where the sources are too large or too tangled.
+    pub fn read(
+        sources: Vec<Source>,
+        roots: &[usize],
+        is_built: impl Fn(&str) -> bool,
+        preprocessor: &dyn Preprocessor,
+    ) -> Result<Option<Self>> {
+        let (mut code, mut budget) = (Self::default(), Budget::default());
+        let Ok(input) = Input::new(&sources, is_built, &mut code, &mut budget) else {
+            return Ok(None);
+        };
+        code.comments = sources.iter().map(|source| Comments::of(&source.text)).collect();
         for &root in roots {
-            if !program.openings.contains_key(&root) {
-                let tokens = Unit::read(&sources, root, &mut budget, &mut program)?.tokens;
-                program.has_code |= !tokens.is_empty();
-                let parsed = Parsed::of(tokens, &mut budget)?;
-                parsed.report_errors(&mut program);
-                reader::read(&parsed, &mut program);
+            let path = &sources[root].path;
+            if !code.files.contains(&root) {
+                let Some(output) = preprocessor.preprocess(&input.files, path)? else {
+                    return Ok(None);
+                };
+                let tokens = input.read(&output, &mut code, &mut budget);
+                let language = preprocessor.language(path);
+                if tokens.and_then(|tokens| code.add(tokens, language, &mut budget)).is_err() {
+                    return Ok(None);
+                }
             }
         }
-        Ok(Self { sources, ..program })
+        Ok(Some(Self { sources, ..code }))
+    }
+
+    /// Reads a declaration such as `int area(int, int);`, which holds no macro.
+    pub fn prototype(text: &str) -> Option<Function> {
+        let plain = |token| Expanded { token, file: 0, from_macro: false };
+        let tokens = super::code_tokens(text.as_bytes()).map(plain).collect();
+        let mut code = Self::default();
+        code.add(tokens, Language::Cpp, &mut Budget::default()).ok()?;
+        code.functions.pop().filter(|_| code.broken_outline.is_none())
+    }
+
+    fn add(
+        &mut self,
+        tokens: Vec<Expanded>,
+        language: Language,
+        budget: &mut Budget,
+    ) -> Result<(), TooLarge> {
+        self.has_code |= !tokens.is_empty();
+        let parsed = Parsed::of(tokens, language, budget)?;
+        parsed.report_errors(self);
+        reader::read(&parsed, self);
+        Ok(())
+    }
+
+    pub fn opening_comment(&self, file: usize) -> Comment {
+        self.comments[file].opening
     }
 
     pub fn path(&self, place: Place) -> &str {
@@ -150,7 +182,7 @@ impl Program {
     pub fn file_named(&self, name: &str) -> Option<usize> {
         let is_named =
             |file: &usize| files::file_name(&self.sources[*file].path).eq_ignore_ascii_case(name);
-        self.openings.keys().copied().find(is_named)
+        self.files.iter().copied().find(is_named)
     }
 
     /// A source and all that it includes, directly or not.

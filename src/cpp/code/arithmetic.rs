@@ -1,9 +1,9 @@
-//! Works out whole-number expressions: an `#if` condition, a constant, the size of an array.
+//! Works out whole-number expressions: a constant, or the size of an array.
 
-use super::tokens::Token;
+use super::preprocess::Expanded;
 
 /// Also bounds the depth of the recursion below.
-const MOST_TOKENS: usize = 128;
+const MAX_TOKENS: usize = 128;
 
 /// Loosest first.
 const OPERATORS: [&[&str]; 7] = [
@@ -17,8 +17,8 @@ const OPERATORS: [&[&str]; 7] = [
 ];
 
 /// `None` for anything but plain arithmetic on numbers and on names that `value_of` knows.
-pub fn evaluate(tokens: &[Token], value_of: &dyn Fn(&str) -> Option<i64>) -> Option<i64> {
-    if tokens.len() > MOST_TOKENS {
+pub fn evaluate(tokens: &[Expanded], value_of: &dyn Fn(&str) -> Option<i64>) -> Option<i64> {
+    if tokens.len() > MAX_TOKENS {
         return None;
     }
     let mut expression = Expression { rest: tokens, value_of };
@@ -26,12 +26,12 @@ pub fn evaluate(tokens: &[Token], value_of: &dyn Fn(&str) -> Option<i64>) -> Opt
 }
 
 struct Expression<'a> {
-    rest: &'a [Token<'a>],
+    rest: &'a [Expanded<'a>],
     value_of: &'a dyn Fn(&str) -> Option<i64>,
 }
 
 impl<'a> Expression<'a> {
-    fn next(&mut self) -> Option<&'a Token<'a>> {
+    fn next(&mut self) -> Option<&'a Expanded<'a>> {
         self.rest.split_off_first()
     }
 

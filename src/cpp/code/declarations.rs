@@ -4,8 +4,9 @@ use tree_sitter::Node;
 
 use super::Type;
 use super::names::Names;
-use super::tree::{Parsed, children};
+use super::tree::Parsed;
 use super::types::Layer;
+use crate::cpp::children;
 
 pub const CONTAINERS: [&str; 16] = [
     "vector",
@@ -27,9 +28,9 @@ pub const CONTAINERS: [&str; 16] = [
 ];
 
 /// More than any real type has. It keeps a chain of typedefs from growing without end.
-const MOST_LAYERS: usize = 16;
+const MAX_LAYERS: usize = 16;
 /// How many of a declaration's first children may be words such as `static` and `const`.
-const MOST_SPECIFIERS: u32 = 8;
+const MAX_SPECIFIERS: u32 = 8;
 
 pub struct Declared<'t> {
     pub name: Option<Node<'t>>,
@@ -84,7 +85,7 @@ impl Declarations<'_> {
                 }
             };
             of_type.layers.insert(0, layer);
-            of_type.layers.truncate(MOST_LAYERS);
+            of_type.layers.truncate(MAX_LAYERS);
         }
         if of_type.layers.first() == Some(&Layer::Function) {
             of_type.layers.remove(0);
@@ -118,7 +119,7 @@ impl Declarations<'_> {
     }
 
     pub fn has_specifier(&self, node: Node, words: &[&str]) -> bool {
-        (0..MOST_SPECIFIERS).map_while(|index| node.child(index)).any(|child| {
+        (0..MAX_SPECIFIERS).map_while(|index| node.child(index)).any(|child| {
             matches!(child.kind(), "type_qualifier" | "storage_class_specifier")
                 && words.contains(&self.parsed.word(child))
         })

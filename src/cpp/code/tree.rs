@@ -1,18 +1,16 @@
 //! The syntax tree of a preprocessed source, and the way back from its nodes to lines.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{Node, Tree};
 
-use super::preprocess::Budget;
-use super::tokens::Token;
-use super::{Place, Program, TooLarge};
-
-/// The parser reports after each 100 of its own steps.
-const STEPS_PER_REPORT: usize = 50;
+use super::preprocess::Expanded;
+use super::{Code, Place};
+use crate::cpp::syntax::Budget;
+use crate::cpp::{self, Language, TokenKind, TooLarge};
 
 pub struct Parsed<'a> {
-    pub tokens: Vec<Token<'a>>,
+    pub tokens: Vec<Expanded<'a>>,
     tree: Tree,
     /// Where each token starts in the text that was parsed.
     offsets: Vec<usize>,
@@ -22,13 +20,17 @@ pub struct Parsed<'a> {
 }
 
 impl<'a> Parsed<'a> {
-    pub fn of(tokens: Vec<Token<'a>>, budget: &mut Budget) -> Result<Self, TooLarge> {
+    pub fn of(
+        tokens: Vec<Expanded<'a>>,
+        language: Language,
+        budget: &mut Budget,
+    ) -> Result<Self, TooLarge> {
         let mut text = String::new();
         let mut offsets = Vec::with_capacity(tokens.len());
         let mut in_new_type = false;
         for (index, token) in tokens.iter().enumerate() {
             offsets.push(text.len());
-            in_new_type = token.is("new")
+            in_new_type = token.is("new") && language == Language::Cpp
                 || in_new_type && (token.is_name() || token.is("::") || token.is("*"));
             let shown = match token.text.as_bytes() {
                 // The grammar cannot read `new int*[3]`.
@@ -36,43 +38,23 @@ impl<'a> Parsed<'a> {
                 // It takes the prototype `int f(string (&a)[3]);` for a variable, unless these go.
                 b"(" if starts_array_parameter(&tokens, index) => "",
                 b")" if index >= 3 && starts_array_parameter(&tokens, index - 3) => "",
-                [b'"', .., b'"'] => "\"\"",
-                [b'\'', .., b'\''] => "'c'",
-                [b'"' | b'\'' | b'#', ..] => "@",
+                [_, .., b'"'] => "\"\"",
+                [_, .., b'\''] => "'c'",
+                _ if token.kind == TokenKind::Literal || token.is("#") => "@",
                 _ => &token.text,
             };
             budget.spend(shown.len() / 16)?;
             text.push_str(shown);
             text.push('\n');
         }
-        let tree = parse(&text, budget).ok_or(TooLarge)?;
+        let tree = budget.parse(text.as_bytes(), language).ok_or(TooLarge)?;
         let mut parsed = Self { tokens, tree, offsets, garbled: Vec::new(), broken_outline: None };
         (parsed.garbled, parsed.broken_outline) = parsed.find_errors();
         Ok(parsed)
     }
 
-    /// Visits nodes in source order, each with the field that it fills and its ancestors. `visit`
-    /// says whether to go inside. There is no recursion, since trees can be very deep.
-    pub fn walk<'t>(&'t self, mut visit: impl FnMut(Node<'t>, &str, &[Node<'t>]) -> bool) {
-        let mut cursor = self.tree.walk();
-        let mut ancestors = Vec::new();
-        loop {
-            let node = cursor.node();
-            let matters = node.is_named() || node.is_missing();
-            if matters
-                && visit(node, cursor.field_name().unwrap_or(""), &ancestors)
-                && cursor.goto_first_child()
-            {
-                ancestors.push(node);
-                continue;
-            }
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return;
-                }
-                ancestors.pop();
-            }
-        }
+    pub fn root(&self) -> Node<'_> {
+        self.tree.root_node()
     }
 
     /// The indices of a node's tokens.
@@ -81,7 +63,7 @@ impl<'a> Parsed<'a> {
         index(node.start_byte())..index(node.end_byte())
     }
 
-    pub fn tokens_of(&self, node: Node) -> &[Token<'a>] {
+    pub fn tokens_of(&self, node: Node) -> &[Expanded<'a>] {
         &self.tokens[self.span(node)]
     }
 
@@ -100,14 +82,14 @@ impl<'a> Parsed<'a> {
         Place { file, line, garbled: self.garbled.get(index) == Some(&true) }
     }
 
-    pub fn report_errors(&self, program: &mut Program) {
+    pub fn report_errors(&self, code: &mut Code) {
         for (index, token) in self.tokens.iter().enumerate().filter(|(at, _)| self.garbled[*at]) {
-            program.garbled_words.entry(token.text.to_string()).or_insert(self.place_of(index));
+            code.garbled_words.entry(token.text.to_string()).or_insert(self.place_of(index));
         }
         let brace = self.unpaired_brace().map(|index| self.place_of(index));
         let outline = self.broken_outline.map(|index| self.place_of(index));
 
-        program.broken_outline = program.broken_outline.or(brace).or(outline);
+        code.broken_outline = code.broken_outline.or(brace).or(outline);
     }
 
     fn unpaired_brace(&self) -> Option<usize> {
@@ -127,7 +109,7 @@ impl<'a> Parsed<'a> {
         let mut garbled = vec![false; self.tokens.len()];
         let mut broken_outline = None;
         let mut body_end = 0;
-        self.walk(|node, _, _| {
+        cpp::walk(self.root(), |node, _, _| {
             if node.kind() == "compound_statement" {
                 body_end = body_end.max(node.end_byte());
             }
@@ -135,7 +117,7 @@ impl<'a> Parsed<'a> {
                 return node.has_error();
             }
             let span = self.span(node);
-            let is_brace = |token: &Token| token.is("{") || token.is("}");
+            let is_brace = |token: &Expanded| token.is("{") || token.is("}");
             if node.start_byte() >= body_end || self.tokens[span.clone()].iter().any(is_brace) {
                 broken_outline.get_or_insert(span.start.saturating_sub(node.is_missing().into()));
             }
@@ -151,29 +133,10 @@ impl<'a> Parsed<'a> {
 }
 
 /// Whether `(&name)[` or `(*name)[` starts at `index`, after the type of a parameter.
-fn starts_array_parameter(tokens: &[Token], index: usize) -> bool {
+fn starts_array_parameter(tokens: &[Expanded], index: usize) -> bool {
     let (before, after) = tokens.split_at(index);
-    let is_in_list = |token: &Token| ["(", ",", "::", "const"].contains(&&*token.text);
+    let is_in_list = |token: &Expanded| ["(", ",", "::", "const"].contains(&&*token.text);
     matches!(before, [.., start, of_type] if is_in_list(start) && of_type.is_name())
         && matches!(after, [open, mark, _, close, bracket, ..]
             if open.is("(") && (mark.is("&") || mark.is("*")) && close.is(")") && bracket.is("["))
-}
-
-fn parse(text: &str, budget: &mut Budget) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_cpp::LANGUAGE.into()).ok()?;
-    let mut report = |state: &ParseState| {
-        // Recovering from an error costs far more than reading on.
-        match budget.spend(STEPS_PER_REPORT * if state.has_error() { 20 } else { 1 }) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(TooLarge) => ControlFlow::Break(()),
-        }
-    };
-    let options = ParseOptions::new().progress_callback(&mut report);
-    let mut from = |byte: usize, _| text.as_bytes().get(byte..).unwrap_or_default();
-    parser.parse_with_options(&mut from, None, Some(options))
-}
-
-pub fn children(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).collect()
 }

@@ -4,20 +4,21 @@ use tree_sitter::Node;
 
 use super::declarations::{CONTAINERS, Declarations, Declared, unqualified};
 use super::names::{Names, Value};
-use super::tree::{Parsed, children};
-use super::{Call, Comment, Enum, Feature, Function, Program, Scope, Type, Variable};
+use super::tree::Parsed;
+use super::{Call, Code, Comment, Enum, Feature, Function, Scope, Type, Variable};
+use crate::cpp::{self, children};
 
 const SMART_POINTERS: [&str; 6] =
     ["unique_ptr", "shared_ptr", "weak_ptr", "auto_ptr", "make_unique", "make_shared"];
 
-pub fn read(parsed: &Parsed, program: &mut Program) {
-    let mut reader = Reader { parsed, program, names: Names::default(), body_end: 0, main_end: 0 };
-    parsed.walk(|node, field, ancestors| reader.visit(node, field, ancestors));
+pub fn read(parsed: &Parsed, code: &mut Code) {
+    let mut reader = Reader { parsed, code, names: Names::default(), body_end: 0, main_end: 0 };
+    cpp::walk(parsed.root(), |node, field, ancestors| reader.visit(node, field, ancestors));
 }
 
 struct Reader<'r> {
     parsed: &'r Parsed<'r>,
-    program: &'r mut Program,
+    code: &'r mut Code,
     names: Names,
     /// Where the latest function body and the latest `main` end in the parsed text.
     body_end: usize,
@@ -72,7 +73,7 @@ impl Reader<'_> {
     }
 
     fn note(&mut self, feature: Feature, name: &str, node: Node) {
-        self.program.uses.push((feature, name.to_owned(), self.parsed.place(node)));
+        self.code.uses.push((feature, name.to_owned(), self.parsed.place(node)));
     }
 
     fn name_type(&mut self, name: Option<Node>, is_enum: bool) {
@@ -137,7 +138,7 @@ impl Reader<'_> {
         if !at.garbled {
             self.names.declare(name, Value { number: value, is_const: declared.of_type.is_const });
         }
-        self.program.variables.push(Variable {
+        self.code.variables.push(Variable {
             name: name.to_owned(),
             at,
             of_type: declared.of_type,
@@ -161,7 +162,7 @@ impl Reader<'_> {
             .map(|parameter| self.declarations().type_of(parameter))
             .filter(|of_type| of_type.name != "void" || !of_type.layers.is_empty())
             .collect();
-        self.program.functions.push(Function {
+        self.code.functions.push(Function {
             name,
             at: self.parsed.place(name_node),
             returns: declared.of_type,
@@ -173,21 +174,10 @@ impl Reader<'_> {
 
     fn comment_of(&self, function: Node, body: Option<Node>) -> Comment {
         let tokens = self.parsed.tokens_of(function);
-        let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
-            return Comment::Absent;
-        };
         let body = body.map_or(&[][..], |body| self.parsed.tokens_of(body));
-        let heading = &tokens[..tokens.len().saturating_sub(body.len())];
-        let beside = heading.last().is_some_and(|end| end.comment_beside)
-            || body.first().is_some_and(|open| open.comment_beside || open.comment_lines_above > 0)
-            || last.comment_beside && last.line == first.line;
-        if first.comment_lines_above > 0 || beside {
-            Comment::Heading
-        } else if body.get(1).is_some_and(|inside| inside.comment_lines_above > 0) {
-            Comment::Nearby
-        } else {
-            Comment::Absent
-        }
+        let head = &tokens[..tokens.len().saturating_sub(body.len())];
+        let comments = head.first().and_then(|first| self.code.comments.get(first.file));
+        comments.map_or(Comment::Absent, |comments| comments.of_function(head, body))
     }
 
     fn enumeration(&mut self, node: Node) {
@@ -206,7 +196,7 @@ impl Reader<'_> {
             names.push(name.to_owned());
             number = number.and_then(|number| number.checked_add(1));
         }
-        self.program.enums.push(Enum { at: self.parsed.place(node), names });
+        self.code.enums.push(Enum { at: self.parsed.place(node), names });
     }
 
     fn call(&mut self, node: Node) {
@@ -227,7 +217,7 @@ impl Reader<'_> {
         if matches!(plain.kind(), "identifier" | "template_function")
             && (plain != callee || !self.names.is_value(name))
         {
-            self.program.calls.push(Call {
+            self.code.calls.push(Call {
                 name: name.to_owned(),
                 at: self.parsed.place(node),
                 arguments: arguments.map_or(0, |list| list.named_child_count()),
@@ -238,8 +228,8 @@ impl Reader<'_> {
 
     fn mention(&mut self, node: Node) {
         let name = self.parsed.word(node);
-        if !self.program.mentions.contains(name) {
-            self.program.mentions.insert(name.to_owned());
+        if !self.code.mentions.contains(name) {
+            self.code.mentions.insert(name.to_owned());
         }
         let feature = match name {
             _ if CONTAINERS.contains(&name) => Feature::Container,
@@ -251,7 +241,7 @@ impl Reader<'_> {
             matches!(before, [.., scope, colons] if scope.is("std") && colons.is("::"));
         let is_own = self.names.is_value(name)
             || self.names.types.contains_key(name)
-            || self.program.functions.iter().rev().take(256).any(|function| function.name == name);
+            || self.code.functions.iter().rev().take(256).any(|function| function.name == name);
         let reads_as_type = after
             .get(1)
             .is_some_and(|next| next.is("<") || next.is_name() && node.kind() == "type_identifier");

@@ -3,11 +3,13 @@
 //! An entry is one file: the content, then a checksum of its key and content. Entries are only
 //! ever renamed into place, so several runs can share the folder.
 
+use std::collections::BTreeMap;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -166,6 +168,44 @@ impl Drop for Cache {
     fn drop(&mut self) {
         if *self.grew.get_mut() {
             let _ = self.trim(self.limit_bytes);
+        }
+    }
+}
+
+/// What is known of one program, by key. All of it makes one cache entry, written on drop.
+pub struct Memo {
+    earlier: BTreeMap<String, String>,
+    new: Mutex<BTreeMap<String, String>>,
+    key: Key,
+    cache: Arc<Cache>,
+}
+
+impl Memo {
+    pub fn open(cache: &Arc<Cache>, key: Key) -> Self {
+        let earlier = cache.get_json(key).unwrap_or_default();
+        Self { earlier, new: Mutex::default(), key, cache: Arc::clone(cache) }
+    }
+
+    fn added(&self) -> MutexGuard<'_, BTreeMap<String, String>> {
+        self.new.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn get(&self, key: &str) -> Option<String> {
+        self.added().get(key).or(self.earlier.get(key)).cloned()
+    }
+
+    pub fn put(&self, key: &str, value: String) {
+        self.added().insert(key.to_owned(), value);
+    }
+}
+
+impl Drop for Memo {
+    fn drop(&mut self) {
+        const MAX_EARLIER: usize = 2000;
+        let new = self.added();
+        if !new.is_empty() {
+            let all: BTreeMap<_, _> = self.earlier.iter().take(MAX_EARLIER).chain(&*new).collect();
+            self.cache.put_json(self.key, &all);
         }
     }
 }

@@ -1,20 +1,17 @@
 //! `gridgrade audit`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::options::{MachineArgs, PackArgs};
 use crate::cli::{self, Status};
-use crate::engine::Judge;
-use crate::kinds::castle::explore::audit::{self, Audit, Hole};
-use crate::kinds::castle::explore::saving;
-use crate::kinds::castle::explore::situations::Situation;
-use crate::kinds::castle::{self, Suite};
+use crate::engine::audit::{Audit, Coverage, Remark};
+use crate::engine::{Explore, Judge, Tools};
 use crate::pack::Pack;
-use crate::pipeline::Workshop;
+use crate::pipeline::Environment;
 use crate::report::terminal::{Align, Printer, Style, plain, styled};
-use crate::text;
+use crate::{kinds, text};
 
 /// Show which known mistakes the cases catch, and which situations they never reach
 #[derive(clap::Args)]
@@ -36,128 +33,114 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let pack = args.pack.open()?;
-    castle::require(&pack, "audit")?;
-    let suite = open(&pack, &args.machine)?;
-    suite.warnings().iter().for_each(|warning| cli::warn(warning));
-    let audit = Audit::of(&suite);
+    let judge = open(&pack, &args.machine)?;
+    let explorer = explorer(&*judge, &pack, "audit")?;
+    judge.warnings().iter().for_each(|warning| cli::warn(warning));
+    let audit = explorer.audit(args.fill.as_deref())?;
 
-    let mut screen = Printer::new(cli::colour());
-    let escaping = mistakes(&mut screen, &audit, args.all);
-    coverage(&mut screen, &audit.unreached);
-    let holes = audit.holes();
-    if !holes.is_empty() {
-        screen.section("No case tests these", |screen| {
-            holes.iter().for_each(|hole| screen.item(plain("- "), &hole.to_string()));
+    let mut printer = Printer::new(cli::colour());
+    mistakes(&mut printer, &audit, args.all);
+    coverage(&mut printer, &audit.coverage);
+    if !audit.holes.is_empty() {
+        printer.section("No case tests these", |printer| {
+            audit.holes.iter().for_each(|hole| printer.item(plain("- "), hole));
         });
     }
-    if pack.settings.solution.is_some() || !audit.departures.is_empty() {
-        solution(&mut screen, &audit, args.all);
-    }
-    screen.gap();
+    audit.remarks.iter().for_each(|passage| remark(&mut printer, passage, args.all));
+    printer.gap();
+    let escaping = audit.catches.iter().filter(|(_, stems)| stems.is_empty()).count();
     match escaping {
-        0 => screen.prose("The cases catch every known mistake.", Style::Good),
-        _ => screen.prose(
+        0 => printer.prose("The cases catch every known mistake.", Style::Good),
+        _ => printer.prose(
             &format!("The cases let {} escape.", text::count(escaping, "known mistake")),
             Style::Bad,
         ),
     }
-    match &args.fill {
-        Some(folder) => fill(&mut screen, holes, folder)?,
-        None if holes.is_empty() => {}
-        None => screen.prose("To write boards that close the holes, add --fill DIR.", Style::Plain),
+    if args.fill.is_some() {
+        written(&mut printer, &audit.written, explorer.noun());
+    } else if !audit.holes.is_empty() {
+        let advice = format!("To write {}s that close the holes, add --fill DIR.", explorer.noun());
+        printer.prose(&advice, Style::Plain);
     }
-    cli::print(screen.finish())?;
+    cli::print(printer.finish())?;
     Ok(if escaping == 0 { Status::Done } else { Status::Found })
 }
 
 /// Only a pack with a solution needs a compiler.
-fn open(pack: &Pack, machine: &MachineArgs) -> Result<Suite> {
+fn open(pack: &Pack, machine: &MachineArgs) -> Result<Box<dyn Judge>> {
     if pack.settings.solution.is_none() {
-        return Suite::open(pack, None);
+        return kinds::of(pack)?.open(pack, Tools::default());
     }
-    let workshop = Workshop::start(pack, &machine.options())?;
-    workshop.warnings.iter().for_each(|warning| cli::warn(warning));
-    Suite::open(pack, workshop.solution()?)
+    let environment = Environment::start(pack, &machine.options())?;
+    environment.warnings.iter().for_each(|warning| cli::warn(warning));
+    environment.open_judge(pack)
 }
 
-/// Gives the number of mistakes that no case catches.
-fn mistakes(screen: &mut Printer, audit: &Audit, all: bool) -> usize {
-    let main_forms: Vec<_> =
-        audit.catches.iter().filter(|(mistake, _)| mistake.is_main_form()).collect();
+pub(super) fn explorer<'a>(
+    judge: &'a dyn Judge,
+    pack: &Pack,
+    command: &str,
+) -> Result<&'a dyn Explore> {
+    judge.explorer().with_context(|| {
+        format!(
+            "`{command}` works on cases, and {} has none. To try a submission on it, use `gridgrade check`.",
+            pack.argument
+        )
+    })
+}
+
+fn mistakes(printer: &mut Printer, audit: &Audit, all: bool) {
     let mut rows =
         vec![["Mistake", "Cases", "Caught by"].map(|title| styled(title, Style::Strong)).to_vec()];
-    for (mistake, stems) in &main_forms {
+    for (id, stems) in &audit.catches {
         let shown = if all { stems.len() } else { stems.len().min(2) };
         let names = match stems.len() - shown {
             _ if stems.is_empty() => styled("ESCAPES", Style::Bad),
             0 => plain(stems.join(", ")),
             _ => plain(format!("{}, ...", stems[..shown].join(", "))),
         };
-        rows.push(vec![plain(mistake.id()), plain(stems.len().to_string()), names]);
+        rows.push(vec![plain(id), plain(stems.len().to_string()), names]);
     }
-    screen.table(rows, &[Align::Left, Align::Right, Align::Left], "  ");
-    screen.gap();
-    let slips = text::list(castle::wording_mistakes());
-    screen.prose(
-        &format!("Any case that prints the line in question catches {slips}."),
-        Style::Faint,
-    );
-    main_forms.iter().filter(|(_, stems)| stems.is_empty()).count()
+    printer.table(rows, &[Align::Left, Align::Right, Align::Left], "  ");
 }
 
-pub(super) fn coverage(screen: &mut Printer, unreached: &[Situation]) {
-    let all = Situation::all();
-    let rows = Situation::GROUPS.map(|group| {
-        let total = all.iter().filter(|situation| situation.group() == group).count();
-        let missed = unreached.iter().filter(|situation| situation.group() == group).count();
-        let style = if missed == 0 { Style::Plain } else { Style::Waiting };
-        vec![
-            plain(group),
-            styled((total - missed).to_string(), style),
-            plain(format!("of {total}")),
-        ]
-    });
-    screen.section("Situations reached", |screen| {
-        screen.table(rows.to_vec(), &[Align::Left, Align::Right, Align::Left], " ");
-    });
+pub(super) fn coverage(printer: &mut Printer, coverage: &[Coverage]) {
+    let row = |&Coverage { heading, reached, total }: &Coverage| {
+        let style = if reached == total { Style::Plain } else { Style::Waiting };
+        vec![plain(heading), styled(reached.to_string(), style), plain(format!("of {total}"))]
+    };
+    if !coverage.is_empty() {
+        printer.section("Situations reached", |printer| {
+            let rows = coverage.iter().map(row).collect();
+            printer.table(rows, &[Align::Left, Align::Right, Align::Left], " ");
+        });
+    }
 }
 
-fn solution(screen: &mut Printer, audit: &Audit, all: bool) {
-    if audit.departures.is_empty() {
-        screen.gap();
-        return screen
-            .prose("The pack's solution keeps the built-in rules on every case.", Style::Good);
+fn remark(printer: &mut Printer, remark: &Remark, all: bool) {
+    if remark.heading.is_empty() {
+        printer.gap();
+        return printer.prose(&remark.text, Style::Plain);
     }
-    let cases = text::count(audit.departures.len(), "case");
-    screen.section(&format!("The pack's solution departs from the built-in rules on {cases}"), |screen| {
+    printer.section(&remark.heading, |printer| {
         let shown = if all { usize::MAX } else { 5 };
-        for (stem, message) in audit.departures.iter().take(shown) {
-            screen.item(plain("- "), &format!("{stem}: {message}"));
+        remark.items.iter().take(shown).for_each(|item| printer.item(plain("- "), item));
+        if remark.items.len() > shown {
+            printer.prose("Add --all to see the rest.", Style::Faint);
         }
-        if audit.departures.len() > shown {
-            screen.prose("Add --all to see the rest.", Style::Faint);
+        if !remark.text.is_empty() {
+            printer.gap();
+            printer.prose(&remark.text, Style::Plain);
         }
-        screen.gap();
-        let effect = match &audit.solution_mistakes[..] {
-            [] => "No known mistake accounts for that, so students get no diagnosis.".to_owned(),
-            ids => format!("It behaves as {}, which no student is then told of.", text::list(ids)),
-        };
-        let limit = "Students are held to the solution, but the tables above follow the built-in rules.";
-        screen.prose(&format!("{effect} {limit}"), Style::Plain);
     });
 }
 
-fn fill(screen: &mut Printer, holes: Vec<Hole>, folder: &Path) -> Result<()> {
-    let mut paths = Vec::new();
-    for (hole, board) in audit::fill(holes)? {
-        paths.push(saving::save(folder, &hole.stem(), &board)?);
-    }
+fn written(printer: &mut Printer, paths: &[PathBuf], noun: &str) {
     let heading = match paths.len() {
         0 => "There is no hole to fill.".to_owned(),
-        boards => format!("Wrote {} to close the holes", text::count(boards, "board")),
+        cases => format!("Wrote {} to close the holes", text::count(cases, noun)),
     };
-    screen.section(&heading, |screen| {
-        paths.iter().for_each(|path| screen.line([plain(path.display().to_string())]));
+    printer.section(&heading, |printer| {
+        paths.iter().for_each(|path| printer.line([plain(path.display().to_string())]));
     });
-    Ok(())
 }

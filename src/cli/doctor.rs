@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::options::MachineArgs;
 use super::{Status, print};
 use crate::cache::Cache;
+use crate::engine::safety;
 use crate::pack::Pack;
-use crate::pipeline::{Options, Workshop};
+use crate::pipeline::{Environment, Options};
 use crate::sandbox::Sandbox;
 use crate::text;
 
@@ -17,7 +18,7 @@ pub struct Args {}
 
 pub fn run(_args: Args) -> Result<Status> {
     let isolation = Sandbox::start(1, true)?.isolation();
-    let workshop = Workshop::start(
+    let environment = Environment::start(
         &Pack::open("castle")?,
         &Options { cache: false, ..MachineArgs::default().options() },
     );
@@ -25,12 +26,12 @@ pub fn run(_args: Args) -> Result<Status> {
         if present { Ok(gives.to_owned()) } else { Err(mend.to_owned()) }
     };
     let mut rows = Vec::new();
-    match &workshop {
+    match &environment {
         Err(error) => rows.push(("Compiler", Err(format!("{error:#}")))),
-        Ok(workshop) => rows.extend([
-            ("Compiler", Ok(workshop.builder.compiler_version().to_owned())),
-            ("Linker", Ok(workshop.builder.linker().to_owned())),
-            ("Sanitizers", workshop.try_sanitizers().map(|()| "out-of-bounds access is checked".to_owned()).map_err(|cause| {
+        Ok(environment) => rows.extend([
+            ("Compiler", Ok(environment.builder.compiler_version().to_owned())),
+            ("Linker", Ok(environment.builder.linker().to_owned())),
+            ("Sanitizers", safety::try_sanitizers(&environment.builder).map(|()| "out-of-bounds access is checked".to_owned()).map_err(|cause| {
                 format!("safety/bounds is left out. Install the compiler's libasan and libubsan.\n({cause:#})")
             })),
         ]),
@@ -52,12 +53,14 @@ pub fn run(_args: Args) -> Result<Status> {
         let lines: Vec<_> = said.lines().map(text::printable).collect();
         print(format!("{name:<11} {state:<8} {}\n", lines.join(&format!("\n{:21}", ""))))?;
     }
-    print(match (&workshop, isolation.landlock && isolation.seccomp && isolation.unprivileged) {
-        (Err(_), _) => "\nNothing can be graded until the compiler works.\n",
-        (Ok(_), false) => {
-            "\n`check` works here. `grade` refuses unless it is given --no-sandbox.\n"
-        }
-        (Ok(_), true) => "\nThis machine is ready to grade.\n",
-    })?;
-    Ok(if workshop.is_ok() { Status::Done } else { Status::Fault })
+    print(
+        match (&environment, isolation.landlock && isolation.seccomp && isolation.unprivileged) {
+            (Err(_), _) => "\nNothing can be graded until the compiler works.\n",
+            (Ok(_), false) => {
+                "\n`check` works here. `grade` refuses unless it is given --no-sandbox.\n"
+            }
+            (Ok(_), true) => "\nThis machine is ready to grade.\n",
+        },
+    )?;
+    Ok(if environment.is_ok() { Status::Done } else { Status::Fault })
 }

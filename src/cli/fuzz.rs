@@ -1,6 +1,5 @@
 //! `gridgrade fuzz`.
 
-use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -10,15 +9,12 @@ use super::audit;
 use super::options::{MachineArgs, PackArgs};
 use crate::cli::{self, Status};
 
-use crate::kinds::castle::explore::coverage::reached_by;
-use crate::kinds::castle::explore::situations::Situation;
-use crate::kinds::castle::explore::{Arena, generate, saving};
-use crate::kinds::castle::{self, Suite};
+use crate::engine::{Hunt, Tools};
 use crate::pack::Pack;
-use crate::pipeline::Workshop;
+use crate::pipeline::Environment;
 use crate::report::feedback;
 use crate::report::terminal::{Printer, Style, plain};
-use crate::{files, text};
+use crate::{files, kinds, text};
 
 /// Write new boards, or hunt for the smallest one that a submission fails
 #[derive(clap::Args)]
@@ -45,70 +41,61 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let pack = args.pack.open()?;
-    castle::require(&pack, "fuzz")?;
-    let mut screen = Printer::new(cli::colour());
+    let mut printer = Printer::new(cli::colour());
     let status = match &args.against {
-        Some(submission) => hunt(&mut screen, &args, &pack, submission)?,
-        None => write_boards(&mut screen, &args)?,
+        Some(submission) => hunt(&mut printer, &args, &pack, submission)?,
+        None => write_cases(&mut printer, &args, &pack)?,
     };
-    cli::print(screen.finish())?;
+    cli::print(printer.finish())?;
     Ok(status)
 }
 
-fn write_boards(screen: &mut Printer, args: &Args) -> Result<Status> {
-    // With a fixed default, any student could make a course's hidden boards.
+fn write_cases(printer: &mut Printer, args: &Args, pack: &Pack) -> Result<Status> {
+    let judge = kinds::of(pack)?.open(pack, Tools { only_generates: true, ..Tools::default() })?;
+    let explorer = audit::explorer(&*judge, pack, "fuzz")?;
+    // With a fixed default, any student could make a course's hidden cases.
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
     let count = args.count.unwrap_or(50);
-    let mut reached = BTreeSet::new();
-    for index in 0..count {
-        let (theme, board) = generate::board(seed, index);
-        // Students see the names of hidden cases, so a name does not give the seed away.
-        let mark = &blake3::hash(board.to_string().as_bytes()).to_hex()[..4];
-        saving::save(&args.out, &format!("{:03}-{theme}-{mark}", index + 1), &board)?;
-        reached.extend(reached_by(&board));
-    }
-    let (boards, folder) = (text::count(count as usize, "board"), args.out.display().to_string());
-    screen.prose(&format!("Wrote {boards} into {folder}, from seed {seed}."), Style::Plain);
-    audit::coverage(screen, &Situation::all().difference(&reached).copied().collect::<Vec<_>>());
-    screen.gap();
-    let folder = shlex::try_quote(&folder)?;
-    screen.line([plain(format!("To see what they miss: gridgrade audit castle --cases {folder}"))]);
+    let coverage = explorer.write_new(seed, count, &args.out)?;
+    let (cases, folder) =
+        (text::count(count as usize, explorer.noun()), args.out.to_string_lossy());
+    printer.prose(&format!("Wrote {cases} into {folder}, from seed {seed}."), Style::Plain);
+    audit::coverage(printer, &coverage);
+    printer.gap();
+    let (pack, folder) = (shlex::try_quote(&pack.argument)?, shlex::try_quote(&folder)?);
+    printer
+        .line([plain(format!("To see what they miss: gridgrade audit {pack} --cases {folder}"))]);
     Ok(Status::Done)
 }
 
-fn hunt(screen: &mut Printer, args: &Args, pack: &Pack, submission: &Path) -> Result<Status> {
-    let workshop = Workshop::start(pack, &args.machine.options())?;
-    workshop.warnings.iter().for_each(|warning| cli::warn(warning));
-    let suite = Suite::open(pack, workshop.solution()?)?;
-    let program = workshop.build_path(submission)?;
+fn hunt(printer: &mut Printer, args: &Args, pack: &Pack, submission: &Path) -> Result<Status> {
+    let environment = Environment::start(pack, &args.machine.options())?;
+    environment.warnings.iter().for_each(|warning| cli::warn(warning));
+    let judge = environment.open_judge(pack)?;
+    let explorer = audit::explorer(&*judge, pack, "fuzz")?;
+    let program = &environment.build_path(submission)?;
     files::ensure_writable(&args.out)?;
-
-    let (seed, count) = (args.seed.unwrap_or(0), args.count.unwrap_or(1000));
-    let Some((tried, failure)) = Arena::new(&suite, &program)?.hunt(seed, count)? else {
-        let boards = text::count(count as usize, "new board");
+    let (seed, count, noun) = (args.seed.unwrap_or(0), args.count.unwrap_or(1000), explorer.noun());
+    let Some(found) =
+        explorer.hunt(Hunt { program, submission, seed, count, folder: &args.out })?
+    else {
+        let inputs = text::count(count as usize, &format!("new {noun}"));
         let message =
-            format!("No failure on {boards} from seed {seed}. Another --seed gives others.");
-        screen.prose(&message, Style::Good);
+            format!("No failure on {inputs} from seed {seed}. Another --seed gives others.");
+        printer.prose(&message, Style::Good);
         return Ok(Status::Done);
     };
-    let path = saving::save(&args.out, "smallest", failure.board())?.display().to_string();
-    let heading = format!("New board {tried} failed. The smallest found that fails is in {path}");
-    screen.section(&heading, |screen| {
-        failure.board().to_string().lines().for_each(|line| screen.line([plain(line)]));
-    });
-    screen.gap();
-    screen.prose(failure.message(), Style::Plain);
-    screen.gap();
-    for line in feedback::evidence(&failure.evidence(), false).lines() {
-        screen.line([plain(line)]);
-    }
-    let [submission, folder] = [submission, &args.out].map(|path| path.display().to_string());
-    screen.section("To replay it", |screen| {
-        for command in
-            castle::replay_commands(&failure, &pack.argument, &submission, &folder, &path)
-        {
-            screen.line([plain(command)]);
-        }
-    });
+
+    let (tried, path) = (found.inputs_tried, found.path.display());
+    let heading = format!("New {noun} {tried} failed. The smallest found that fails is in {path}");
+    let lines = |printer: &mut Printer, text: &str| {
+        text.lines().for_each(|line| printer.line([plain(line)]))
+    };
+    printer.section(&heading, |printer| lines(printer, &text::excerpt(&found.content, 60)));
+    printer.gap();
+    printer.prose(&found.message, Style::Plain);
+    printer.gap();
+    lines(printer, &feedback::evidence(&found.evidence, false));
+    printer.section("To replay it", |printer| lines(printer, &found.replay.join("\n")));
     Ok(Status::Found)
 }

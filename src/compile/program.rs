@@ -1,13 +1,12 @@
 //! A program that is ready to run, with the verdicts remembered for it.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::Builder;
-use crate::cache::{Cache, Key};
+use crate::cache::{Key, Memo};
 use crate::pack::Limits;
 use crate::sandbox::{
     Ending, Input, Job, PRELOAD_VARIABLE, Role, Run, RunLimits, Runner, Sandbox, SharedFile,
@@ -20,22 +19,13 @@ pub struct Program {
     limits: Limits,
     readable: Vec<PathBuf>,
     origin: Origin,
-    memory: Mutex<Memory>,
-    memory_key: Key,
+    pub memo: Memo,
     sandbox: Arc<Sandbox>,
-    cache: Arc<Cache>,
 }
 
 enum Origin {
     Source,
     ReadyMade { preload: Option<Arc<SharedFile>>, takes_preload: bool },
-}
-
-/// All of a program's verdicts make one cache entry.
-#[derive(Default)]
-struct Memory {
-    earlier: BTreeMap<String, String>,
-    new: BTreeMap<String, String>,
 }
 
 impl Program {
@@ -45,18 +35,14 @@ impl Program {
         role: Role,
         build: Key,
     ) -> Result<Self> {
-        let memory_key = Key::of(&("verdicts", build))?;
-        let earlier = builder.cache.get_json(memory_key).unwrap_or_default();
         Ok(Self {
             executable: builder.sandbox.share(executable)?,
             role,
             limits: builder.limits,
             readable: builder.toolchain.library_folders().cloned().collect(),
             origin: Origin::Source,
-            memory: Mutex::new(Memory { earlier, ..Memory::default() }),
-            memory_key,
+            memo: Memo::open(&builder.cache, Key::of(&("verdicts", build))?),
             sandbox: Arc::clone(&builder.sandbox),
-            cache: Arc::clone(&builder.cache),
         })
     }
 
@@ -72,10 +58,6 @@ impl Program {
 
     pub fn is_from_source(&self) -> bool {
         matches!(self.origin, Origin::Source)
-    }
-
-    fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn environment(&self) -> Option<(String, String)> {
@@ -132,15 +114,6 @@ impl Runner for Program {
     fn has_support_code(&self) -> bool {
         !matches!(self.origin, Origin::ReadyMade { takes_preload: false, .. })
     }
-
-    fn recall(&self, key: &str) -> Option<String> {
-        let memory = self.memory();
-        memory.new.get(key).or(memory.earlier.get(key)).cloned()
-    }
-
-    fn record(&self, key: &str, value: String) {
-        self.memory().new.insert(key.to_owned(), value);
-    }
 }
 
 /// The loader gave up before the program began, which may be this machine's fault.
@@ -151,15 +124,4 @@ fn lacks_a_library(run: &Run) -> bool {
         && ["cannot open shared object", "not found (required by"]
             .iter()
             .any(|phrase| said().contains(phrase))
-}
-
-impl Drop for Program {
-    fn drop(&mut self) {
-        const MOST_EARLIER: usize = 2000;
-        let Memory { earlier, new } = std::mem::take(&mut *self.memory());
-        if !new.is_empty() {
-            let all: BTreeMap<_, _> = earlier.into_iter().take(MOST_EARLIER).chain(new).collect();
-            self.cache.put_json(self.memory_key, &all);
-        }
-    }
 }

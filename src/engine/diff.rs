@@ -13,7 +13,7 @@ use crate::text;
 const CONTEXT: usize = 2;
 /// The lines of each side in which the two may fall into step again.
 const WINDOW: usize = 40;
-const MOST_CHANGED_LINES: usize = 4;
+const MAX_CHANGED_LINES: usize = 4;
 const WIDTH: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +83,7 @@ pub fn first_difference<'a>(
 
     let mut shown: Vec<_> = before.into_iter().flatten().map(context).collect();
     shown.extend(changed(&old[..removed], &new[..added]));
-    if removed.max(added) <= MOST_CHANGED_LINES {
+    if removed.max(added) <= MAX_CHANGED_LINES {
         let after = old[removed..].iter().copied().zip(new[added..].iter().copied());
         let equal = after.take(CONTEXT).take_while(|(old, new)| same(old.text, new.text));
         shown.extend(equal.map(context));
@@ -120,7 +120,7 @@ fn context((old, new): (Line, Line)) -> DiffLine {
 /// The removed lines, then the added ones, each marked against its counterpart.
 fn changed(removed: &[Line], added: &[Line]) -> Vec<DiffLine> {
     let side = |own: &[Line], other: &[Line], is_expected: bool| -> Vec<DiffLine> {
-        let lines = own.iter().take(MOST_CHANGED_LINES).enumerate();
+        let lines = own.iter().take(MAX_CHANGED_LINES).enumerate();
         lines
             .map(|(index, line)| {
                 let (text, marks) = marked(line.text, other.get(index).map(|other| other.text));
@@ -225,7 +225,7 @@ mod tests {
     #[test]
     fn megabytes_that_are_wrong_throughout_show_a_few_lines() {
         let lines = shown(&"a b\n".repeat(700_000), &"a c\n".repeat(700_000), BlankLines::Ignored);
-        assert_eq!(lines.len(), 2 * MOST_CHANGED_LINES);
+        assert_eq!(lines.len(), 2 * MAX_CHANGED_LINES);
     }
 
     #[test]

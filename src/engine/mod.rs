@@ -1,19 +1,28 @@
-//! What every kind of assignment provides, and the helpers that judges share.
+//! What every kind of assignment provides, and the case engine that most of them share.
 //!
-//! A judge is handed a `Runner` and knows nothing of compilers, sandboxes, caches or points.
+//! A `Judge` is the face of an assignment. `Suite` is the judge of one that has cases: it loads,
+//! orders, remembers, fuzzes, shrinks and audits them, and asks a `CaseKind` for the rest.
 
-pub mod cases;
+pub mod audit;
 pub mod diff;
 mod ending;
-mod remember;
+mod fuzz;
+mod kind;
 pub mod safety;
+mod saving;
+mod shrink;
 pub mod solution;
+mod subject;
+mod suite;
 
 use anyhow::Result;
 
 pub use crate::results::{Diagnosed, Finding, Judgement};
 pub use crate::sandbox::{Ending, Input, OutputFile, Run, Runner};
-pub use remember::remembered;
+pub use fuzz::{Explore, Hunt};
+pub use kind::{CaseKind, Expected, Outcome, Shrinker};
+pub use subject::Subject;
+pub use suite::{Entry, Suite};
 
 use crate::evidence::Evidence;
 use crate::files::Files;
@@ -24,14 +33,14 @@ pub trait Judge: Send + Sync {
     fn checks(&self) -> Vec<CheckSpec>;
 
     /// A failing submission is a value. An error is a fault of the grader.
-    fn judge(&self, program: &dyn Runner) -> Result<Judgement>;
+    fn judge(&self, program: Subject) -> Result<Judgement>;
 
     /// More evidence for the public check `check_id`, which is the submission's first failure.
     /// With `shrink`, it may spend a fixed budget of runs on finding a smaller input.
     fn explain(
         &self,
         _check_id: &CheckId,
-        _program: &dyn Runner,
+        _program: Subject,
         _shrink: bool,
     ) -> Result<Vec<Evidence>> {
         Ok(Vec::new())
@@ -43,7 +52,7 @@ pub trait Judge: Send + Sync {
     }
 
     /// The ids that a diagnosis may hold, which a pack may put a price on.
-    fn known_mistakes(&self) -> Vec<&'static str> {
+    fn known_mistakes(&self) -> Vec<String> {
         Vec::new()
     }
 
@@ -56,4 +65,17 @@ pub trait Judge: Send + Sync {
     fn expected_files(&self) -> Files {
         Files::new()
     }
+
+    /// `None` where the assignment has no cases.
+    fn explorer(&self) -> Option<&dyn Explore> {
+        None
+    }
+}
+
+/// The pack's own programs, built.
+#[derive(Default)]
+pub struct Tools {
+    pub solution: Option<solution::Solution>,
+    /// The judge is wanted only to write new cases, so the pack need not have any yet.
+    pub only_generates: bool,
 }

@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::{Ending, Finding, Input, Judgement, Run, Runner, remembered};
+use super::{Ending, Finding, Input, Judge, Judgement, Run, Runner, Subject};
+use crate::compile::{Build, Builder};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::results::{CheckId, CheckSpec, Verdict};
@@ -14,16 +15,63 @@ use crate::text::{self, pattern};
 
 pub const CHECK: &str = "safety/bounds";
 
-pub fn spec() -> CheckSpec {
-    CheckSpec { needs_real_attempt: true, ..CheckSpec::new(CHECK) }
-}
-
 /// Overruns an array if it is given an argument.
-pub const TRIAL: &str =
+const TRIAL: &str =
     "int main(int count, char**) { int* cells = new int[2](); return cells[count]; }\n";
 
+/// The checks that need a second, sanitized build, and whether this machine can make one.
+#[derive(Default)]
+pub struct Safety {
+    pub checks: Vec<CheckSpec>,
+    pub can_run: bool,
+    pub warning: Option<String>,
+}
+
+impl Safety {
+    /// With `fixed_maximum`, a check that cannot run here waits for a person, and is not left out.
+    pub fn start(builder: &Builder, fixed_maximum: bool) -> Self {
+        let checks = vec![CheckSpec { needs_real_attempt: true, ..CheckSpec::new(CHECK) }];
+        let Err(cause) = try_sanitizers(builder) else {
+            return Self { checks, can_run: true, warning: None };
+        };
+        let (checks, fate) = match fixed_maximum {
+            true => (checks, "waits for a person unless they run on the grading machine"),
+            false => (Vec::new(), "is left out for everyone"),
+        };
+        let warning = format!("Sanitizers cannot run here, so {CHECK} {fate} ({cause:#}).");
+        Self { checks, can_run: false, warning: Some(warning) }
+    }
+
+    /// One finding for each of `checks`. `sanitized` is `None` where no such build was tried.
+    pub fn judge(
+        &self,
+        sanitized: Option<Build>,
+        judge: &dyn Judge,
+        plain: &Judgement,
+        files: &Files,
+    ) -> Result<Vec<Finding>> {
+        let why = match sanitized.map(|build| build.program) {
+            Some(Ok(program)) => {
+                return Ok(vec![check(
+                    (&program).into(),
+                    judge.risky_inputs(plain),
+                    plain,
+                    files,
+                )?]);
+            }
+            Some(Err(_)) => {
+                "The program does not build with the array checks on, so a person must look."
+            }
+            None if self.can_run => "There is no source to build with the array checks on.",
+            None => "The array checks cannot run on this machine, which is not your fault.",
+        };
+        Ok(self.checks.iter().map(|check| Finding::new(&check.id, Verdict::Pending, why)).collect())
+    }
+}
+
 /// Fails, with the cause, unless the sanitized `TRIAL` runs cleanly and is caught when it overruns.
-pub fn try_sanitizers(trial: &dyn Runner) -> Result<()> {
+pub fn try_sanitizers(builder: &Builder) -> Result<()> {
+    let trial = builder.sanitized_trial(TRIAL)?;
     let clean = trial.run(&Input::default())?;
     ensure!(
         clean.ending == Ending::Exited(0),
@@ -31,19 +79,15 @@ pub fn try_sanitizers(trial: &dyn Runner) -> Result<()> {
         text::excerpt(&clean.stderr, 1)
     );
     let overrun = Input { arguments: vec!["overrun".into()], ..Input::default() };
-    let caught =
-        remembered(
-            trial,
-            &overrun,
-            |trial| Ok(overrun_in(&trial.run(&overrun)?.stderr).is_some()),
-        )?;
+    let caught = Subject::from(&trial)
+        .remembered(&overrun, |trial| Ok(overrun_in(&trial.run(&overrun)?.stderr).is_some()))?;
     ensure!(caught, "they do not notice an overrun");
     Ok(())
 }
 
 /// Runs the sanitized program on each input, and reports the first overrun in their order.
-pub fn check(
-    sanitized: &dyn Runner,
+fn check(
+    sanitized: Subject,
     mut inputs: Vec<(String, Input)>,
     plain: &Judgement,
     files: &Files,
@@ -70,7 +114,7 @@ pub fn check(
         ));
     }
     let run_one = |case: &(String, Input)| {
-        remembered(sanitized, case, |sanitized| {
+        sanitized.remembered(case, |sanitized| {
             let run = sanitized.run(&case.1)?;
             Ok(match overrun_in(&run.stderr) {
                 Some(overrun) => Some(overrun.finding(&case.0, files)),

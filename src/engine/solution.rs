@@ -2,10 +2,25 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Input, OutputFile, Run, Runner};
+use super::{Input, OutputFile, Run, Runner, Subject};
+use crate::compile::Program;
 
-/// A judge may keep it, to ask what is right for inputs of its own making.
-pub type Solution = Box<dyn Runner + Send>;
+/// A suite keeps it, to ask what is right for inputs of its own making.
+pub enum Solution {
+    Built(Box<Program>),
+    #[cfg(test)]
+    Simulated(Box<dyn Runner + Send>),
+}
+
+impl Solution {
+    pub fn subject(&self) -> Subject<'_> {
+        match self {
+            Self::Built(program) => Subject::from(&**program),
+            #[cfg(test)]
+            Self::Simulated(runner) => Subject::new(&**runner),
+        }
+    }
+}
 
 /// The solution's run on one case, which `case_name` names in messages. It is an error if the
 /// solution crashes, is stopped, leaves no output file, or writes something else on a second run.

@@ -1,25 +1,30 @@
 //! The kinds of assignment. All that is known of one stands in its module and in the reference.
 
 pub mod castle;
-pub mod program;
-pub mod stratego;
+mod program;
+mod stratego;
 
 use anyhow::Result;
 
 use crate::compile::Recipe;
-use crate::engine::Judge;
-use crate::engine::solution::Solution;
+use crate::engine::{Judge, Tools};
 use crate::pack::Pack;
 use crate::text;
 
-/// Reads and checks a pack's cases. It is given the pack's own solution, if it names one.
-type OpenJudge = fn(&Pack, Option<Solution>) -> Result<Box<dyn Judge>>;
+/// Reads and checks a pack's cases.
+type OpenJudge = fn(&Pack, Tools) -> Result<Box<dyn Judge>>;
 
 pub struct Kind {
     pub name: &'static str,
     /// What the kind adds to a pack's recipe.
     recipe: fn() -> Recipe,
-    pub open: OpenJudge,
+    judge: OpenJudge,
+}
+
+impl Kind {
+    pub fn open(&self, pack: &Pack, tools: Tools) -> Result<Box<dyn Judge>> {
+        (self.judge)(pack, tools)
+    }
 }
 
 static KINDS: [&Kind; 3] = [&castle::KIND, &stratego::KIND, &program::KIND];

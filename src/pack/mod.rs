@@ -156,6 +156,11 @@ impl Pack {
         Ok(cases)
     }
 
+    /// The file at this path, in any letter case.
+    pub fn find(&self, wanted: &str) -> Option<(&String, &Vec<u8>)> {
+        self.files.iter().find(|(path, _)| path.eq_ignore_ascii_case(wanted))
+    }
+
     /// A file of the pack, as a message should name it.
     pub fn shown_path(&self, path: &str) -> String {
         text::printable(self.cases_folder.join(path).as_os_str().as_encoded_bytes())
@@ -228,7 +233,7 @@ fn embedded_files(dir: &Dir, root: &Path) -> Files {
 }
 
 fn read_folder(folder: &Path) -> Result<Files> {
-    const MOST_BYTES: usize = 256 << 20;
+    const MAX_BYTES: usize = 256 << 20;
     ensure!(folder.is_dir(), "{} is not a folder. Check the path.", folder.display());
     let mut files = Files::new();
     let mut total = 0;
@@ -250,7 +255,7 @@ fn read_folder(folder: &Path) -> Result<Files> {
                 .with_context(|| format!("cannot read {}", entry.path().display()))?;
             total += content.len();
             ensure!(
-                total <= MOST_BYTES,
+                total <= MAX_BYTES,
                 "{} holds more than 256 MB. Keep only the pack's own files in it.",
                 folder.display()
             );

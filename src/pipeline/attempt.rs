@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 
 use super::Grader;
 use crate::compile::{Failure, Program, Report};
-use crate::engine::{Finding, Judgement, safety};
+use crate::engine::{Finding, Judgement};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::intake::{Submission, Upload};
@@ -42,7 +42,7 @@ impl Grader {
         let (program, report) = match upload.refusal {
             Some(refusal) => (Err(Failure::new(refusal)), Report::default()),
             None => self
-                .workshop
+                .environment
                 .builder
                 .build(&upload.files)
                 .map(|build| (build.program, build.report))?,
@@ -60,43 +60,19 @@ impl Grader {
     }
 
     fn run(&self, program: &Program, files: &Files, report: &Report) -> Result<Judgement> {
-        let wanted = self.sanitize && program.is_from_source();
+        let wanted = self.safety.can_run && program.is_from_source();
         let (judgement, sanitized) = rayon::join(
-            || self.judge.judge(program).map(|judgement| self.explain(judgement, program)),
-            || wanted.then(|| self.workshop.builder.build_sanitized(files, report)).transpose(),
+            || self.judge.judge(program.into()).map(|judgement| self.explain(judgement, program)),
+            || wanted.then(|| self.environment.builder.build_sanitized(files, report)).transpose(),
         );
         let mut judgement = judgement?;
-        if self.grades_bounds() {
-            let sanitized = sanitized?.map(|build| build.program);
-            judgement.findings.push(self.check_bounds(sanitized, &judgement, files)?);
-        }
+        judgement.findings.extend(self.safety.judge(
+            sanitized?,
+            &*self.judge,
+            &judgement,
+            files,
+        )?);
         Ok(judgement)
-    }
-
-    fn grades_bounds(&self) -> bool {
-        self.checks.iter().any(|check| check.id == safety::CHECK)
-    }
-
-    /// `sanitized` is `None` for a ready executable, and where sanitizers cannot run.
-    fn check_bounds(
-        &self,
-        sanitized: Option<Result<Program, Failure>>,
-        judgement: &Judgement,
-        files: &Files,
-    ) -> Result<Finding> {
-        let undecided = |why| Ok(Finding::new(safety::CHECK, Verdict::Pending, why));
-        match sanitized {
-            None if !self.sanitize => {
-                undecided("The array checks cannot run on this machine, which is not your fault.")
-            }
-            None => undecided("There is no source to build with the array checks on."),
-            Some(Err(_)) => undecided(
-                "The program does not build with the array checks on, so a person must look.",
-            ),
-            Some(Ok(sanitized)) => {
-                safety::check(&sanitized, self.judge.risky_inputs(judgement), judgement, files)
-            }
-        }
     }
 
     /// Adds evidence to the first public failure. It cannot change a verdict, even by failing.
@@ -109,7 +85,7 @@ impl Grader {
             .iter_mut()
             .find(|finding| ran_and_failed(finding.verdict) && is_public(&finding.id))
         {
-            match self.judge.explain(&first.id, program, self.options.shrink) {
+            match self.judge.explain(&first.id, program.into(), self.options.shrink) {
                 Ok(evidence) => first.evidence.extend(evidence),
                 Err(_) => judgement.notes.push(
                     "The grader could not work out more detail on the first failure.".to_owned(),
@@ -120,14 +96,9 @@ impl Grader {
     }
 
     fn not_run(&self) -> Judgement {
-        let ids = self
-            .judge
-            .checks()
-            .into_iter()
-            .map(|check| check.id)
-            .chain(self.grades_bounds().then(|| safety::CHECK.into()));
-        let findings = ids.map(|id| {
-            Finding::new(id, Verdict::Skipped, "Not run, because there is no program to run.")
+        let checks = self.judge.checks().into_iter().chain(self.safety.checks.clone());
+        let findings = checks.map(|check| {
+            Finding::new(check.id, Verdict::Skipped, "Not run, because there is no program to run.")
         });
         Judgement { findings: findings.collect(), ..Judgement::default() }
     }

@@ -1,14 +1,15 @@
 //! Joins the stages: sets them up for a pack, then assesses and scores each submission.
 
 mod attempt;
-mod workshop;
+mod environment;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-pub use workshop::{Confine, Options, Workshop};
+pub use environment::{Confine, Environment, Options};
 
-use crate::engine::{Judge, safety};
+use crate::engine::Judge;
+use crate::engine::safety::Safety;
 use crate::files;
 use crate::intake::Submission;
 use crate::pack::Pack;
@@ -18,11 +19,11 @@ use crate::score::{Marks, Rubric};
 
 pub struct Grader {
     pub rubric: Rubric,
-    workshop: Workshop,
+    environment: Environment,
     judge: Box<dyn Judge>,
     rules: Rules,
     checks: Vec<CheckSpec>,
-    sanitize: bool,
+    safety: Safety,
     options: Options,
     /// The results of a class of nobody.
     blank: Results,
@@ -32,28 +33,17 @@ impl Grader {
     /// Finds every fault of the pack or the machine that can be found before anyone is graded.
     pub fn start(pack: &Pack, options: &Options) -> Result<Self> {
         let rules = Rules::of(pack)?;
-        let mut workshop = Workshop::start(pack, options)?;
+        let mut environment = Environment::start(pack, options)?;
         let wanted = options.sanitize && pack.settings.sanitize;
-        let (judge, sanitizers) =
-            rayon::join(|| workshop.open_judge(pack), || wanted.then(|| workshop.try_sanitizers()));
-        let judge = judge?;
-        if let Some(Err(cause)) = &sanitizers {
-            let fate = match options.fixed_maximum {
-                true => "waits for a person unless they run on the grading machine",
-                false => "is left out for everyone",
-            };
-            workshop.warnings.push(format!(
-                "Sanitizers cannot run here, so {} {fate} ({cause:#}).",
-                safety::CHECK
-            ));
-        }
-        let sanitize = matches!(sanitizers, Some(Ok(())));
+        let start_safety =
+            || wanted.then(|| Safety::start(&environment.builder, options.fixed_maximum));
+        let (judge, safety) = rayon::join(|| environment.open_judge(pack), start_safety);
+        let (judge, safety) = (judge?, safety.unwrap_or_default());
+        environment.warnings.extend(safety.warning.clone());
 
         let mut checks = vec![CheckSpec::new(CheckId::build())];
         checks.extend(judge.checks());
-        if sanitize || wanted && options.fixed_maximum {
-            checks.push(safety::spec());
-        }
+        checks.extend(safety.checks.clone());
         checks.extend(rules.checks());
         let blank = Results {
             format: results::FORMAT,
@@ -61,16 +51,15 @@ impl Grader {
             title: pack.settings.title.clone().unwrap_or_else(|| pack.name.clone()),
             provenance: Provenance {
                 grader_version: env!("CARGO_PKG_VERSION").to_owned(),
-                compiler: workshop.builder.compiler_version().to_owned(),
+                compiler: environment.builder.compiler_version().to_owned(),
                 pack_hash: files::hash(&pack.files),
-                isolation: workshop.isolation,
+                isolation: environment.isolation,
             },
-            notices: [workshop.warnings.clone(), judge.warnings()].concat(),
+            notices: [environment.warnings.clone(), judge.warnings()].concat(),
             ..Results::default()
         };
-        let mistakes: Vec<_> = judge.known_mistakes().into_iter().map(String::from).collect();
-        let rubric = Rubric::of(pack, &checks, &mistakes)?;
-        Ok(Self { rubric, workshop, judge, rules, checks, sanitize, options: *options, blank })
+        let rubric = Rubric::of(pack, &checks, &judge.known_mistakes())?;
+        Ok(Self { rubric, environment, judge, rules, checks, safety, options: *options, blank })
     }
 
     /// What an instructor should hear before grading begins. It may name a hidden case.
@@ -80,7 +69,7 @@ impl Grader {
 
     /// The part of `warnings` that a student may hear.
     pub fn machine_warnings(&self) -> &[String] {
-        &self.workshop.warnings
+        &self.environment.warnings
     }
 
     /// Calls `progress` as each submission is done.
@@ -129,9 +118,9 @@ impl Grader {
         let uploads =
             submissions.iter().filter_map(|submission| submission.attempts.last()?.open().ok());
         // Without them building is only slower, and a lasting fault will show itself there.
-        let _ = self.workshop.builder.precompile(
+        let _ = self.environment.builder.precompile(
             uploads.map(|upload| upload.files),
-            self.sanitize,
+            self.safety.can_run,
             builds,
         );
     }

@@ -16,13 +16,6 @@ pub trait Runner: Sync {
     fn has_support_code(&self) -> bool {
         true
     }
-
-    /// What `record` was given under this key, for this very program under these limits.
-    fn recall(&self, _key: &str) -> Option<String> {
-        None
-    }
-
-    fn record(&self, _key: &str, _value: String) {}
 }
 
 pub struct Job<'a> {

@@ -8,7 +8,7 @@ use crate::cli::options::{MachineArgs, PackArgs};
 use crate::cli::{Status, print, warn};
 use crate::export::binary::Binary;
 use crate::export::kit;
-use crate::pipeline::{Grader, Options, Workshop};
+use crate::pipeline::{Environment, Grader, Options};
 use crate::text;
 
 /// Write one archive with which students check their work, without hidden cases or a solution
@@ -37,8 +37,8 @@ pub fn run(args: Args) -> Result<Status> {
         checked => checked?,
     }
     let options = Options { sanitize: false, ..MachineArgs::default().options() };
-    let workshop = Workshop::start(&pack, &options)?;
-    let judge = workshop.open_judge(&pack)?;
+    let environment = Environment::start(&pack, &options)?;
+    let judge = environment.open_judge(&pack)?;
     ensure!(
         judge.checks().iter().any(|check| !check.hidden),
         "every case of {} is hidden, so a kit would have nothing to check. Move one out of hidden/.",

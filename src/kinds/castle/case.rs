@@ -1,14 +1,14 @@
 //! A board, and the output that is expected for it.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::Result;
 use gridgrade_reference::castle::{self, Action, Board, Game, STEP_LIMIT};
 
-use super::compare;
-use super::reading::{Reading, Signature};
-use crate::engine::solution::expected_run;
-use crate::engine::{Input, OutputFile, Runner};
+use super::compare::{self, Transcript};
+use super::coverage::reached_by;
+use super::situations::Situation;
+use crate::engine::Input;
 use crate::files::Files;
 use crate::pack::Compare;
 
@@ -19,28 +19,22 @@ pub const LONG_GAME: usize = 200;
 pub struct Case {
     pub board: Board,
     pub compare: Compare,
-    pub course: Course,
+    pub summary: Summary,
     /// Whether the expected output is one that the built-in rules accept.
     pub follows_rules: bool,
     /// Stands for all that a verdict depends on besides the program.
     pub key: String,
     /// Made on first use, since a class whose verdicts are remembered never needs it.
-    expected: OnceLock<Arc<Expected>>,
-}
-
-pub struct Expected {
-    pub text: Vec<u8>,
-    pub reading: Reading,
-    pub signature: Option<Signature>,
-    /// Where any of several load errors will do, the line of each.
-    pub load_errors: Vec<&'static str>,
+    expected: OnceLock<Arc<Transcript>>,
+    situations: OnceLock<BTreeSet<Situation>>,
 }
 
 impl Case {
     pub fn by_rules(board: Board, compare: Compare) -> Self {
         let key = blake3::hash(format!("{compare:?} {board}").as_bytes()).to_string();
-        let course = Course::of(&board);
-        Self { board, compare, course, follows_rules: true, key, expected: OnceLock::new() }
+        let summary = Summary::of(&board);
+        let (expected, situations) = Default::default();
+        Self { board, compare, summary, follows_rules: true, key, expected, situations }
     }
 
     /// Expects what a pack's own solution wrote.
@@ -49,24 +43,21 @@ impl Case {
         self.follows_rules = compare::mismatch(self.expected(), Compare::Words, &output).is_none();
         // A solution that makes one of the accepted choices does not rule out the others.
         if !self.follows_rules || self.compare == Compare::Exact {
-            self.expected = Arc::new(Expected::of(output, Vec::new())).into();
+            self.expected = Arc::new(Transcript::of(output, Vec::new())).into();
         }
         self
     }
 
-    pub fn output_of(&self, solution: &dyn Runner, case_name: &str) -> Result<Vec<u8>> {
-        Ok(match expected_run(solution, &self.input(), case_name)?.output_file {
-            OutputFile::Written(output) => output,
-            OutputFile::Missing | OutputFile::NotPlain => Vec::new(),
-        })
-    }
-
-    pub fn expected(&self) -> &Expected {
+    pub fn expected(&self) -> &Transcript {
         self.expected.get_or_init(|| {
             let errors = Game::load(&self.board, &[]).err().unwrap_or_default();
             let lines = errors.into_iter().map(|error| error.line()).collect();
-            Arc::new(Expected::of(castle::transcript(&self.board, &[]).into_bytes(), lines))
+            Arc::new(Transcript::of(castle::transcript(&self.board, &[]).into_bytes(), lines))
         })
+    }
+
+    pub fn situations(&self) -> &BTreeSet<Situation> {
+        self.situations.get_or_init(|| reached_by(&self.board))
     }
 
     pub fn input(&self) -> Input {
@@ -75,29 +66,22 @@ impl Case {
             arguments: vec![board.clone(), output.clone()],
             files: Files::from([(board, self.board.to_string().into_bytes())]),
             output_file: Some(output),
-            long: self.course.steps > LONG_GAME || !self.follows_rules,
+            long: self.summary.steps > LONG_GAME || !self.follows_rules,
             ..Input::default()
         }
     }
 }
 
-impl Expected {
-    fn of(text: Vec<u8>, load_errors: Vec<&'static str>) -> Self {
-        let reading = Reading::of(&text);
-        Self { signature: reading.signature(), reading, text, load_errors }
-    }
-}
-
 /// How a board plays by the rules, in brief.
 #[derive(Clone, Copy, Default)]
-pub struct Course {
+pub struct Summary {
     pub loads: bool,
     pub steps: usize,
     /// Why honest readings of the handout differ on this board, if they do.
     pub dispute: Option<&'static str>,
 }
 
-impl Course {
+impl Summary {
     pub fn of(board: &Board) -> Self {
         let Ok(mut game) = Game::load(board, &[]) else {
             return Self::default();

@@ -1,21 +1,33 @@
 //! Decides whether an output passes: all that is accepted where the handout is silent stands here.
 
-use std::sync::LazyLock;
-
 use gridgrade_reference::castle::{Outcome, ROWS, STEP_LIMIT};
-use regex::bytes::Regex;
 
-use super::case::Expected;
-use super::reading::words::{numbers, same_but_spacing, squeezed};
+use super::reading::words::{same_but_spacing, states_draw};
+use super::reading::{Reading, Signature};
 use crate::engine::diff::{self, BlankLines, Difference};
 use crate::pack::Compare;
 
 /// A frame's rows, with its step line, column numbers and status line.
 const FRAME_LINES: usize = ROWS + 3;
 
+pub struct Transcript {
+    pub text: Vec<u8>,
+    pub reading: Reading,
+    pub signature: Option<Signature>,
+    /// Where any of several load errors will do, the line of each.
+    pub load_errors: Vec<&'static str>,
+}
+
+impl Transcript {
+    pub fn of(text: Vec<u8>, load_errors: Vec<&'static str>) -> Self {
+        let reading = Reading::of(&text);
+        Self { signature: reading.signature(), reading, text, load_errors }
+    }
+}
+
 /// Where `actual` first differs from what is expected, or `None` if it passes.
 pub fn mismatch<'a>(
-    expected: &'a Expected,
+    expected: &'a Transcript,
     compare: Compare,
     actual: &'a [u8],
 ) -> Option<Difference<'a>> {
@@ -42,43 +54,15 @@ pub fn mismatch<'a>(
     })
 }
 
-fn same_line(expected: &Expected, right: &[u8], given: &[u8]) -> bool {
+fn same_line(expected: &Transcript, right: &[u8], given: &[u8]) -> bool {
     match expected.reading.outcome {
         Some(Outcome::Draw(health)) if states_draw(right, health) => states_draw(given, health),
         _ => same_but_spacing(right, given),
     }
 }
 
-/// Whether a line starts with the word Draw and, labels aside, holds just these healths in order.
-pub fn states_draw(line: &[u8], health: [i32; 2]) -> bool {
-    static DRAW: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?-u)^\s*(?i:draw)([^a-z]|$)").ok());
-    // A label's digit stands alone, unless the line has no spacing at all.
-    static LABELS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-        let name = r"castle|player|side|team|army|tower";
-        [
-            format!(r"(?i-u)(({name})[\s#_-]*|health|hp|\b[chp])[12](?<next>\D|$)"),
-            format!(r"(?i-u)(({name})[\s#_-]*|c)[12]"),
-            format!(r"(?i-u)({name}|health|hp)[\s#_-]*[12](?<next>\D|$)"),
-        ]
-        .iter()
-        .filter_map(|pattern| Regex::new(pattern).ok())
-        .collect()
-    });
-    let holds_healths = |line: &[u8]| {
-        let run_together = format!("{}{}", health[0], health[1]).into_bytes();
-        let found = numbers(line);
-        found == health.map(i64::from)
-            || found.len() == 1 && squeezed(line).filter(u8::is_ascii_digit).eq(run_together)
-    };
-    matches!(line.trim_ascii_start().first(), Some(b'D' | b'd'))
-        && DRAW.as_ref().is_some_and(|draw| draw.is_match(line))
-        && (holds_healths(line)
-            || LABELS.iter().any(|label| holds_healths(&label.replace_all(line, b"x$next"))))
-}
-
 /// Whether the output is one or more of the errors, each no more often than it applies.
-fn names_errors_that_apply(expected: &Expected, actual: &[u8]) -> bool {
+fn names_errors_that_apply(expected: &Transcript, actual: &[u8]) -> bool {
     let mut left = expected.load_errors.clone();
     let each_applies = diff::lines(actual, BlankLines::Ignored).all(|line| {
         let found = left.iter().position(|error| same_but_spacing(error.as_bytes(), line.text));
@@ -88,7 +72,7 @@ fn names_errors_that_apply(expected: &Expected, actual: &[u8]) -> bool {
 }
 
 /// Whether the only difference is a draw in place of step 1000.
-fn draws_a_step_early(expected: &Expected, actual: &[u8], difference: &Difference) -> bool {
+fn draws_a_step_early(expected: &Transcript, actual: &[u8], difference: &Difference) -> bool {
     let (Some(right), Some(given), [.., before, last]) =
         (difference.expected, difference.actual, &expected.reading.frames[..])
     else {

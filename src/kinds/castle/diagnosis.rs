@@ -98,7 +98,7 @@ impl Departures {
 pub fn diagnose(observed: &[Observed], solution: &Departures) -> Option<Departures> {
     let mut observed = observed.to_vec();
     observed.sort_by_key(|(case, symptom)| {
-        (!symptom.failed, symptom.landmark.map_or(0, |landmark| landmark.index), case.course.steps)
+        (!symptom.failed, symptom.landmark.map_or(0, |landmark| landmark.index), case.summary.steps)
     });
     let slips: BTreeSet<_> = observed.iter().flat_map(|(_, seen)| seen.slips.clone()).collect();
     let is_accounted_for = |(case, symptom): &Observed| {
@@ -145,7 +145,7 @@ fn concern_one_rule(one: &Mistake, other: &Mistake) -> bool {
 
 fn passes_landmark(mistakes: &[Mistake], case: &Case, symptom: &Symptom) -> bool {
     let Some(Landmark { index, fingerprint }) = symptom.landmark else {
-        return !symptom.failed || case.course.loads || reproduces(mistakes, case, symptom);
+        return !symptom.failed || case.summary.loads || reproduces(mistakes, case, symptom);
     };
     Game::load(&case.board, mistakes).is_ok_and(|mut game| {
         (0..index).all(|_| game.next_frame().is_some())

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use gridgrade_reference::castle::{Board, Mistake, transcript};
 
-use super::Suite;
-use crate::engine::{Ending, Input, OutputFile, Run, Runner};
+use super::kind::Castle;
+use crate::engine::solution::Solution;
+use crate::engine::{Ending, Input, OutputFile, Run, Runner, Suite, Tools};
 use crate::pack::Pack;
 
 pub const SAMPLE: &str = include_str!("../../../cases/castle/sample.txt");
@@ -13,8 +14,12 @@ pub fn board(text: &str) -> Board {
     text.parse().unwrap()
 }
 
-pub fn shipped() -> Suite {
-    Suite::open(&Pack::open("castle").unwrap(), None).unwrap()
+pub fn open(pack: &Pack, solution: Option<Solution>) -> Suite<Castle> {
+    Suite::open(pack, Castle::of(pack), Tools { solution, ..Tools::default() }).unwrap()
+}
+
+pub fn shipped() -> Suite<Castle> {
+    open(&Pack::open("castle").unwrap(), None)
 }
 
 /// Each is named as it is displayed, such as `last-tie-wins (castle 2 only)`.

@@ -3,40 +3,46 @@
 use gridgrade_reference::castle::{Board, Mistake, STEP_LIMIT, transcript};
 use rayon::prelude::*;
 
-use super::Suite;
-use super::explore::audit::Audit;
-use super::explore::coverage::reached_by;
-use super::explore::situations::Situation;
-use super::testing::{SAMPLE, Writes, board, mistakes, shipped, with_mistakes};
+use super::coverage::reached_by;
+use super::kind::Castle;
+use super::situations::Situation;
+use super::testing::{SAMPLE, Writes, board, mistakes, open, shipped, with_mistakes};
 use crate::engine::solution::Solution;
-use crate::engine::{Judge, Judgement, Runner};
+use crate::engine::{CaseKind, Judge, Judgement, Runner, Subject, Suite};
 use crate::pack::Pack;
 
 /// The shipped boards but for the long games, which are slow and tell no mistakes apart.
-fn short_suite(solution: Option<Solution>) -> Suite {
+fn short_suite(solution: Option<Solution>) -> Suite<Castle> {
     let mut pack = Pack::open("castle").unwrap();
     pack.files.retain(|path, _| !path.starts_with("limit-"));
-    Suite::open(&pack, solution).unwrap()
+    open(&pack, solution)
 }
 
-fn diagnosed(suite: &Suite, program: &dyn Runner) -> Vec<String> {
-    suite.judge(program).unwrap().diagnosis.into_iter().map(|found| found.id).collect()
+fn diagnosed(suite: &Suite<Castle>, program: &dyn Runner) -> Vec<String> {
+    suite
+        .judge(Subject::new(program))
+        .unwrap()
+        .diagnosis
+        .into_iter()
+        .map(|found| found.id)
+        .collect()
 }
 
 #[test]
 fn the_shipped_boards_catch_every_form_of_every_mistake_twice_and_reach_every_situation() {
-    let audit = Audit::of(&shipped());
-    for (mistake, stems) in &audit.catches {
-        assert!(stems.len() >= 2, "{mistake} is caught by {stems:?}");
+    let suite = shipped();
+    for target in suite.kind.targets() {
+        let (stems, least) =
+            (suite.cases_that_meet(&target), if target.is_situation() { 1 } else { 2 });
+        assert!(stems.len() >= least, "{} is met by {stems:?}", target.description);
     }
-    assert_eq!(audit.unreached, []);
 }
 
 #[test]
 fn the_shipped_boards_are_undisputed_and_only_three_run_long() {
     let suite = shipped();
     assert!(suite.warnings().is_empty());
-    let steps = suite.entries.iter().map(|entry| entry.case.course.steps);
+    let steps = suite.entries.iter().map(|entry| entry.case.summary.steps);
     assert_eq!(Vec::from_iter(steps.filter(|&steps| steps > 60)), [STEP_LIMIT; 3]);
 }
 
@@ -87,18 +93,20 @@ fn nothing_is_claimed_where_the_cases_cannot_tell_two_mistakes_apart() {
     pack.files.retain(|path, _| !path.ends_with(".txt"));
     pack.files
         .insert("tie.txt".into(), "C1 9 10 C2 9 15 C1H 1 C2H 1 NumSoldiers 1 Rock 9 12".into());
-    let suite = Suite::open(&pack, None).unwrap();
+    let suite = open(&pack, None);
     let [one, other] = ["last-tie-wins (castle 2 only)", "mirrored-order (in moving only)"]
         .map(|name| transcript(&suite.entries[0].case.board, &mistakes(&[name])));
     assert!(one == other);
-    let judgement = suite.judge(&Writes(|_: &Board| one.clone())).unwrap();
+    let judgement = suite.judge(Subject::new(&Writes(|_: &Board| one.clone()))).unwrap();
     assert!(judgement.findings[0].verdict.is_failure() && judgement.diagnosis.is_empty());
 }
 
 #[test]
 fn no_diagnosis_or_message_contradicts_a_packs_solution() {
-    let suite = short_suite(Some(Box::new(with_mistakes(mistakes(&["last-tie-wins"])))));
-    let by_the_handout = suite.judge(&with_mistakes(Vec::new())).unwrap();
+    let suite = short_suite(Some(Solution::Simulated(Box::new(with_mistakes(mistakes(&[
+        "last-tie-wins",
+    ]))))));
+    let by_the_handout = suite.judge(Subject::new(&with_mistakes(Vec::new()))).unwrap();
     assert!(by_the_handout.diagnosis.is_empty());
     assert_eq!(
         by_the_handout.findings[0].message,
@@ -112,7 +120,7 @@ fn no_diagnosis_or_message_contradicts_a_packs_solution() {
 fn only_a_program_that_plays_the_boards_it_is_given_is_a_real_attempt() {
     let suite = short_suite(None);
     let is_real = |write: &(dyn Fn(&Board) -> String + Sync)| {
-        suite.judge(&Writes(write)).unwrap().real_attempt
+        suite.judge(Subject::new(&Writes(write))).unwrap().real_attempt
     };
     assert!(is_real(&|board| transcript(
         board,

@@ -1,48 +1,53 @@
 //! A case: what the program is given, and what it should print.
 
-use anyhow::{Context, Result, bail, ensure};
-use rayon::prelude::*;
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::comparison::Options;
 use crate::engine::solution::expected_run;
-use crate::engine::{Ending, Input, Runner, remembered};
+use crate::engine::{Ending, Expected, Input, Subject};
 use crate::files::Files;
 use crate::pack::{CaseFile, Pack};
-use crate::results::CheckId;
 use crate::text;
 
-pub struct Case {
-    pub stem: String,
-    pub id: CheckId,
-    pub hidden: bool,
+#[derive(Clone)]
+pub struct Given {
     pub input: Input,
+    pub hidden: bool,
+    /// The instructor's own `NAME.out`, or the path at which there is none.
+    typed_output: Result<Vec<u8>, String>,
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub given: Given,
     pub expected: Vec<u8>,
     /// Of the input and the expected output.
     pub hash: String,
 }
 
-/// Where a pack without a solution keeps a case's output.
-pub fn expected_path(stem: &str) -> String {
-    format!("expected/{stem}.out")
+impl Given {
+    pub fn read(pack: &Pack, file: &CaseFile) -> Result<Self> {
+        let typed = beside(file, "out");
+        let typed_output = pack.find(&typed).map(|(_, content)| as_plain_text(content));
+        let typed_output = typed_output.ok_or_else(|| pack.shown_path(&typed));
+        Ok(Self { input: input(pack, file)?, hidden: file.hidden, typed_output })
+    }
 }
 
-pub fn read_all(pack: &Pack, solution: Option<&dyn Runner>, options: Options) -> Result<Vec<Case>> {
-    let files = pack.cases("in")?;
-    refuse_strays(pack, &files)?;
-    let read = |file: &CaseFile| {
-        let input = input(pack, file)?;
-        let expected = match solution {
-            Some(solution) => solved(solution, &input, &pack.shown_path(file.path), options)?,
-            None => stored(pack, file)?,
+impl Case {
+    pub fn of(given: Given, expected: Expected, name: &str, options: Options) -> Result<Self> {
+        let expected = match expected {
+            Expected::Solution(solution) => solved(solution, &given.input, name, options)?,
+            Expected::Stored(output) => output.to_vec(),
+            Expected::Missing => given.typed_output.clone().map_err(|path| {
+                anyhow!("{name} has no expected output. Name a `solution` in assignment.toml, or add {path}.")
+            })?,
         };
         let mut hasher = blake3::Hasher::new();
-        serde_json::to_writer(&mut hasher, &input)?;
+        serde_json::to_writer(&mut hasher, &given.input)?;
         let hash = hasher.update(&expected).finalize().to_string();
-        let (stem, id) = (file.stem.to_owned(), file.check_id());
-        Ok(Case { stem, id, hidden: file.hidden, input, expected, hash })
-    };
-    // Gathered first, so that the error is always that of the first bad case.
-    files.par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
+        Ok(Self { given, expected, hash })
+    }
 }
 
 /// The path of the file beside `case` that ends in `ending` in place of `in`.
@@ -56,12 +61,8 @@ fn after<'a>(path: &'a str, start: &str) -> Option<&'a str> {
     head.eq_ignore_ascii_case(start).then_some(rest)
 }
 
-fn find<'a>(pack: &'a Pack, wanted: &str) -> Option<(&'a String, &'a Vec<u8>)> {
-    pack.files.iter().find(|(path, _)| path.eq_ignore_ascii_case(wanted))
-}
-
 /// Arguments or files that belong to no case would otherwise be left out in silence.
-fn refuse_strays(pack: &Pack, cases: &[CaseFile]) -> Result<()> {
+pub fn refuse_strays(pack: &Pack, cases: &[CaseFile]) -> Result<()> {
     for path in pack.files.keys() {
         let lower = path.to_ascii_lowercase();
         let Some(dot) = lower.find(".files/").or(lower.strip_suffix(".args").map(str::len)) else {
@@ -79,7 +80,7 @@ fn refuse_strays(pack: &Pack, cases: &[CaseFile]) -> Result<()> {
 }
 
 fn input(pack: &Pack, case: &CaseFile) -> Result<Input> {
-    let arguments = match find(pack, &beside(case, "args")) {
+    let arguments = match pack.find(&beside(case, "args")) {
         None => Vec::new(),
         Some((path, content)) => {
             let typed = text::decode(content).replace(['“', '”'], "\"").replace('\u{a0}', " ");
@@ -109,8 +110,8 @@ fn as_plain_text(content: &[u8]) -> Vec<u8> {
     if is_text { text.into_bytes() } else { content.to_vec() }
 }
 
-fn solved(solution: &dyn Runner, input: &Input, name: &str, options: Options) -> Result<Vec<u8>> {
-    let (ending, output) = remembered(solution, &("program solution", input), |solution| {
+fn solved(solution: Subject, input: &Input, name: &str, options: Options) -> Result<Vec<u8>> {
+    let (ending, output) = solution.remembered(&("program solution", input), |solution| {
         expected_run(solution, input, name).map(|run| (run.ending, run.stdout))
     })?;
     match ending {
@@ -120,20 +121,4 @@ fn solved(solution: &dyn Runner, input: &Input, name: &str, options: Options) ->
         ),
         _ => Ok(output),
     }
-}
-
-fn stored(pack: &Pack, case: &CaseFile) -> Result<Vec<u8>> {
-    // `export kit` writes these, byte for byte as the solution printed them.
-    if let Some((_, content)) = find(pack, &expected_path(case.stem)) {
-        return Ok(content.clone());
-    }
-    let typed = beside(case, "out");
-    let (_, content) = find(pack, &typed).with_context(|| {
-        format!(
-            "{} has no expected output. Name a `solution` in assignment.toml, or add {}.",
-            pack.shown_path(case.path),
-            pack.shown_path(&typed)
-        )
-    })?;
-    Ok(as_plain_text(content))
 }

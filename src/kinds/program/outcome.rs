@@ -1,43 +1,31 @@
 //! Judges one run on one case, and words what went wrong.
 
-use serde::{Deserialize, Serialize};
-
 use super::case::Case;
 use super::comparison::Comparison;
 use crate::engine::diff::{Difference, Line};
-use crate::engine::{Finding, Run};
+use crate::engine::{Outcome, Run};
 use crate::evidence::Evidence;
 use crate::results::Verdict;
 use crate::text;
 
-#[derive(Serialize, Deserialize)]
-pub struct Outcome {
-    pub finding: Finding,
-    /// Tells whether two cases drew the same output. `None` if the program did not reach its end.
-    pub output_hash: Option<String>,
-}
-
-impl Outcome {
-    pub fn of(case: &Case, run: &Run, comparison: &Comparison) -> Self {
-        let difference = comparison.first_difference(&case.expected, &run.stdout);
-        let failure = run.failure(&case.id);
-        let output_hash = failure.is_none().then(|| blake3::hash(&run.stdout).to_string());
-        let mut finding = match (failure, &difference) {
-            (Some(failure), _) => failure,
-            (None, None) => return Self { finding: Finding::pass(&case.id), output_hash },
-            (None, Some(_)) if case.hidden => {
-                Finding::new(&case.id, Verdict::Wrong, "The output is not the expected one.")
-            }
-            (None, Some(difference)) => {
-                Finding::new(&case.id, Verdict::Wrong, in_words(difference, run))
-            }
-        };
-        finding.right_share = difference.map_or(1.0, |difference| {
-            let lines = [&case.expected, &run.stdout].map(|output| comparison.count_lines(output));
-            difference.equal_lines as f64 / lines[0].max(lines[1]) as f64
-        });
-        Self { finding, output_hash }
-    }
+pub fn of(case: &Case, run: &Run, comparison: &Comparison) -> Outcome<()> {
+    let difference = comparison.first_difference(&case.expected, &run.stdout);
+    let failure = run.failure("");
+    let output_hash = failure.is_none().then(|| blake3::hash(&run.stdout).to_string());
+    let (verdict, message) = match (failure, &difference) {
+        (Some(failure), _) => (failure.verdict, failure.message),
+        (None, None) => (Verdict::Pass, String::new()),
+        (None, Some(_)) if case.given.hidden => {
+            (Verdict::Wrong, "The output is not the expected one.".to_owned())
+        }
+        (None, Some(difference)) => (Verdict::Wrong, in_words(difference, run)),
+    };
+    let right_share = difference.map_or(1.0, |difference| {
+        let lines = [&case.expected, &run.stdout].map(|output| comparison.count_lines(output));
+        difference.equal_lines as f64 / lines[0].max(lines[1]) as f64
+    });
+    let (shows_work, notes) = (right_share > 0.0, Vec::new());
+    Outcome { verdict, message, right_share, shows_work, output_hash, notes, cost: 0, detail: () }
 }
 
 fn in_words(difference: &Difference, run: &Run) -> String {
@@ -75,18 +63,18 @@ fn in_words(difference: &Difference, run: &Run) -> String {
 
 /// What the program was given, and where its output first differs.
 pub fn evidence(case: &Case, run: &Run, comparison: &Comparison) -> Vec<Evidence> {
-    const MOST_LINES: usize = 15;
-    const MOST_FILES: usize = 3;
-    let input = &case.input;
+    const MAX_LINES: usize = 15;
+    const MAX_FILES: usize = 3;
+    let input = &case.given.input;
     let arguments = shlex::try_join(input.arguments.iter().map(String::as_str)).unwrap_or_default();
     let given =
         [("Arguments".to_owned(), arguments.as_bytes()), ("Input".to_owned(), &input.stdin)];
-    let files = input.files.iter().take(MOST_FILES);
+    let files = input.files.iter().take(MAX_FILES);
     let files =
         files.map(|(name, content)| (format!("The file {}", text::printable(name)), &content[..]));
     let shown = given.into_iter().chain(files).filter(|(_, content)| !content.is_empty());
     let shown = shown
-        .map(|(title, content)| Evidence::Text { title, text: text::excerpt(content, MOST_LINES) });
+        .map(|(title, content)| Evidence::Text { title, text: text::excerpt(content, MAX_LINES) });
     let difference = comparison.first_difference(&case.expected, &run.stdout);
     shown.chain(difference.map(|found| found.evidence("The first difference"))).collect()
 }

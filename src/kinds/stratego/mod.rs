@@ -20,7 +20,7 @@ use terms::Terms;
 
 use super::Kind;
 use crate::compile::Recipe;
-use crate::engine::{Finding, Input, Judge, Judgement, Runner, remembered};
+use crate::engine::{Finding, Input, Judge, Judgement, Subject};
 use crate::pack::Pack;
 use crate::results::CheckSpec;
 
@@ -31,7 +31,7 @@ pub static KIND: Kind = Kind {
         support_code: Some(include_str!("clock.cpp").into()),
         ..Recipe::default()
     },
-    open: |pack, _| Ok(Box::new(Stratego::open(pack)?)),
+    judge: |pack, _| Ok(Box::new(Stratego::open(pack)?)),
 };
 
 type Check = fn(&str, &Runs, &Terms) -> Finding;
@@ -78,8 +78,8 @@ impl Judge for Stratego {
         CHECKS.map(|(id, _)| CheckSpec::behavioural(id)).into()
     }
 
-    fn judge(&self, program: &dyn Runner) -> Result<Judgement> {
-        remembered(program, &(KIND.name, &self.terms), |program| {
+    fn judge(&self, program: Subject) -> Result<Judgement> {
+        program.remembered(&(KIND.name, &self.terms), |program| {
             let runs = Runs::of(program)?;
             Ok(Judgement {
                 findings: CHECKS.map(|(id, check)| check(id, &runs, &self.terms)).into(),

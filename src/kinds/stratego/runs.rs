@@ -22,11 +22,11 @@ const OPENING_RUNS: usize = 20;
 const CUT_SHORT_MICROSECONDS: u32 = 20_000;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Leash {
+enum TimeLimit {
     /// The pack's limits.
-    Long,
+    Full,
     /// `CUT_SHORT_MICROSECONDS`.
-    Short,
+    Brief,
 }
 
 /// What one run showed.
@@ -58,15 +58,15 @@ impl Runs {
     pub fn of(program: &dyn Runner) -> Result<Self> {
         if !program.has_support_code() {
             // More runs would only repeat this second's board, and their sleeps would be real.
-            let all = until_failure(program, 0..1, Leash::Long)?;
+            let all = until_failure(program, 0..1, TimeLimit::Full)?;
             return Ok(Self { all, clock_was_set: false });
         }
-        let mut all = until_failure(program, 0..RUNS, Leash::Long)?;
+        let mut all = until_failure(program, 0..RUNS, TimeLimit::Full)?;
         if let Some(failed) = all.pop_if(|last| last.failure.is_some()) {
             let next = failed.index + 1;
             all.push(with_buffered_output(program, failed)?);
             for batch in [next..OPENING_RUNS, next.max(OPENING_RUNS)..RUNS] {
-                let more = until_failure(program, batch, Leash::Short)?;
+                let more = until_failure(program, batch, TimeLimit::Brief)?;
                 let stuck = more.last().is_some_and(|last| last.failure.is_some());
                 all.extend(more.into_iter().filter(|shown| shown.grid.is_some()));
                 if stuck || all.iter().all(|shown| shown.grid.is_none()) {
@@ -165,17 +165,25 @@ fn with_buffered_output(program: &dyn Runner, failed: Shown) -> Result<Shown> {
 }
 
 /// The runs up to and including the first that fails, whatever order the threads take them in.
-/// On the short leash, a run fails only by reaching a time limit of the pack's all the same.
-fn until_failure(program: &dyn Runner, indices: Range<usize>, leash: Leash) -> Result<Vec<Shown>> {
+/// A run under the brief limit is meant to be cut short, so it counts as a failure only if it
+/// outlasts that limit too and reaches one of the pack's.
+fn until_failure(
+    program: &dyn Runner,
+    indices: Range<usize>,
+    limit: TimeLimit,
+) -> Result<Vec<Shown>> {
     let first_failure = AtomicUsize::new(usize::MAX);
     let is_wanted = |index: usize| index <= first_failure.load(Ordering::Relaxed);
     let run = |index: usize| {
-        let run =
-            program.run(&if leash == Leash::Short { cut_short(index) } else { input(index) })?;
+        let run = program.run(&if limit == TimeLimit::Brief {
+            cut_short(index)
+        } else {
+            input(index)
+        })?;
         let mut shown = observe(index, &run);
         let took_long =
             matches!(run.ending, Ending::CpuTimeout { .. } | Ending::WallTimeout { .. });
-        if leash == Leash::Short && !took_long {
+        if limit == TimeLimit::Brief && !took_long {
             shown.failure = None;
         }
         if shown.failure.is_some() {

@@ -6,7 +6,7 @@ use gridgrade_reference::stratego::{Board, Identity, Piece, Position, SIZE, Side
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::{Ending, OutputFile, Run};
+use crate::engine::{Ending, OutputFile, Run, Runner};
 use crate::evidence::Evidence;
 use crate::results::Verdict;
 
@@ -27,7 +27,7 @@ impl<F: Fn(u64, bool) -> (Vec<u8>, Ending) + Sync> Runner for Simulated<F> {
 
 pub fn failures(program: &dyn Runner) -> Vec<Finding> {
     let judge = Stratego::open(&Pack::open("stratego").unwrap()).unwrap();
-    let findings = judge.judge(program).unwrap().findings;
+    let findings = judge.judge(Subject::new(program)).unwrap().findings;
     findings.into_iter().filter(|finding| finding.verdict != Verdict::Pass).collect()
 }
 

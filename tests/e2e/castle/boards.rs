@@ -104,6 +104,6 @@ fn audit_names_the_holes_in_weak_cases_and_fills_them() {
 fn fuzz_and_audit_refuse_an_assignment_without_boards() {
     let dir = TestDir::new();
     for command in [&["audit", "stratego"][..], &["fuzz", "stratego", "--out", "boards"]] {
-        assert_holds(dir.run(command).expect(2).stderr, "only a castle assignment has");
+        assert_holds(dir.run(command).expect(2).stderr, "works on cases");
     }
 }

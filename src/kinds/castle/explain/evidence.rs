@@ -1,92 +1,40 @@
 //! What a report shows beneath the first failed case.
 
-use anyhow::Result;
 use gridgrade_reference::castle::{COLUMNS, Cell, Frame, Grid, Position, ROWS, Side};
 
-use crate::engine::Runner;
 use crate::evidence::{Colour, Evidence, LegendEntry, Panel, Replay, ReplayFrame};
 use crate::kinds::castle::case::Case;
 use crate::kinds::castle::compare::mismatch;
-use crate::kinds::castle::explore::{Arena, Budget, Tried};
+use crate::kinds::castle::outcome::Examined;
 use crate::kinds::castle::reading::Reading;
-use crate::kinds::castle::suite::{Entry, Suite};
-use crate::kinds::castle::trial::{Examined, examine};
 use crate::results::Verdict;
 use crate::text;
 
 /// How many cells a panel shows on each side of the one in question.
 const REACH: i32 = 2;
 const REPLAY_STEPS: usize = 120;
-const SMALLEST_FOLDER: &str = "smallest";
 
-pub fn gather(
-    suite: &Suite,
-    entry: &Entry,
-    program: &dyn Runner,
-    shrink: bool,
-) -> Result<Vec<Evidence>> {
-    let case = &entry.case;
-    let examined = examine(case, program, suite.follows_rules)?;
-    let mut evidence: Vec<_> =
-        panels(case, &examined).into_iter().chain(diff(case, &examined)).collect();
+pub fn gather(case: &Case, examined: &Examined, smallest: Option<Evidence>) -> Vec<Evidence> {
+    let board = smallest.unwrap_or_else(|| Evidence::Text {
+        title: "The board".to_owned(),
+        text: text::excerpt(case.board.to_string().as_bytes(), 60),
+    });
     let replay = replay(&case.expected().reading, &examined.reading);
-    // Each run of a program that hangs costs seconds.
-    if shrink && !matches!(examined.trial.verdict, Verdict::Pass | Verdict::Timeout) {
-        let failure = Tried { case: case.clone(), examined };
-        let smallest = Arena::new(suite, program)?.shrink(failure, Budget::FOR_FEEDBACK)?;
-        let path = format!("{SMALLEST_FOLDER}/board.txt");
-        evidence.push(Evidence::SmallestInput {
-            title: "The smallest board found that fails in the same way".to_owned(),
-            content: smallest.case.board.to_string(),
-            message: smallest.examined.trial.message.clone(),
-            replay: replay_commands(
-                &smallest,
-                &suite.argument,
-                "YOUR-SUBMISSION",
-                SMALLEST_FOLDER,
-                &path,
-            ),
-            file_name: path,
-        });
-    } else {
-        let text = text::excerpt(case.board.to_string().as_bytes(), 60);
-        evidence.push(Evidence::Text { title: "The board".to_owned(), text });
-    }
-    evidence.extend(replay);
-    Ok(evidence)
+    [panels(case, examined), diff(case, examined), Some(board), replay]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
-/// The commands that show the right frame and judge the submission on a board saved at `path`.
-pub fn replay_commands(
-    failure: &Tried,
-    assignment: &str,
-    submission: &str,
-    folder: &str,
-    path: &str,
-) -> Vec<String> {
-    let quote = |word| text::printable(&*shlex::try_quote(word).unwrap_or_default());
-    let expected = &failure.case.expected().reading;
-    let step = expected.common_frames(&failure.examined.reading).min(failure.case.course.steps);
-    let step = if failure.case.course.loads { format!(" --step {step}") } else { String::new() };
-    let play = format!("gridgrade play castle {}{step}", quote(path));
-    let check = format!(
-        "gridgrade check {} {} --cases {}",
-        quote(assignment),
-        quote(submission),
-        quote(folder)
-    );
-    failure.case.follows_rules.then_some(play).into_iter().chain([check]).collect()
-}
-
-pub fn diff(case: &Case, examined: &Examined) -> Option<Evidence> {
+fn diff(case: &Case, examined: &Examined) -> Option<Evidence> {
     let first = mismatch(case.expected(), case.compare, &examined.output)?;
-    let shows_something = examined.trial.verdict == Verdict::Wrong && !examined.output.is_empty();
+    let shows_something = examined.outcome.verdict == Verdict::Wrong && !examined.output.is_empty();
     shows_something.then(|| first.evidence("Where the output first differs"))
 }
 
 /// The few cells around the first difference: before the step, expected and actual.
-pub fn panels(case: &Case, examined: &Examined) -> Option<Evidence> {
-    let focus = examined.account.as_ref()?.focus?;
+fn panels(case: &Case, examined: &Examined) -> Option<Evidence> {
+    let focus = examined.focus?;
     let expected = &case.expected().reading;
     let index = expected.common_frames(&examined.reading);
     let (right, given) = (expected.frames.get(index)?, examined.reading.frames.get(index)?);
@@ -153,7 +101,7 @@ fn replay(expected: &Reading, actual: &Reading) -> Option<Evidence> {
 
 fn replay_frames(frames: &[Frame]) -> Vec<ReplayFrame> {
     // A game moves ten soldiers at most, so this cuts short only a grid that is garbage.
-    const MOST_CHANGES: usize = ROWS * COLUMNS + 20 * REPLAY_STEPS;
+    const MAX_CHANGES: usize = ROWS * COLUMNS + 20 * REPLAY_STEPS;
     let mut before = &Grid::EMPTY;
     let mut changed = 0;
     let shown = frames.iter().take(REPLAY_STEPS).map_while(|frame| {
@@ -163,7 +111,7 @@ fn replay_frames(frames: &[Frame]) -> Vec<ReplayFrame> {
             format!("{},{},{}", at.row, at.column, frame.grid.get(at).map_or("", Cell::symbol))
         };
         let changes = places.into_iter().map(change).collect::<Vec<_>>().join(" ");
-        (changed <= MOST_CHANGES).then(|| ReplayFrame { changes, caption: frame.status_line() })
+        (changed <= MAX_CHANGES).then(|| ReplayFrame { changes, caption: frame.status_line() })
     });
     shown.collect()
 }

@@ -14,7 +14,7 @@ pub fn describe(expected: &Reading, first: &Difference) -> Account {
         (Some(right), Some(given)) if same_but_spacing(right.text, given.text) => {
             let alike = right.text.iter().zip(given.text).take_while(|(a, b)| a == b).count();
             format!(
-                "line {} is spaced differently, from character {} on. This course compares spacing too.",
+                "line {} is spaced differently, from character {} on. This summary compares spacing too.",
                 given.number,
                 alike + 1
             )

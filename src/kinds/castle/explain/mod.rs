@@ -64,7 +64,7 @@ pub fn progress_before_stop(case: &Case, actual: &Reading) -> String {
         "Output that was still waiting to be written is lost, so the fault may lie a little later.";
     let expected = &case.expected().reading;
     match expected.common_frames(actual) {
-        _ if !case.course.loads => " On this board a castle cannot be loaded.".to_owned(),
+        _ if !case.summary.loads => " On this board a castle cannot be loaded.".to_owned(),
         0 if actual.frames.is_empty() => format!(" Its output holds no whole board. {LOST}"),
         0 => " Its output is wrong from the first board on.".to_owned(),
         right if right == expected.frames.len() => {
@@ -105,7 +105,7 @@ pub fn first_difference(
         _ => None,
     };
     let mut account = in_game_terms.unwrap_or_else(|| lines::describe(expected, first));
-    if by_rules && case.course.loads {
+    if by_rules && case.summary.loads {
         account.message +=
             &broken_invariant(case, actual, common, account.topic).unwrap_or_default();
     }

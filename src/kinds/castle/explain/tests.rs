@@ -1,14 +1,15 @@
 use gridgrade_reference::castle::{Board, transcript};
 
+use crate::engine::Runner;
 use crate::kinds::castle::case::Case;
+use crate::kinds::castle::outcome::examine;
 use crate::kinds::castle::testing::{SAMPLE, Writes, board, mistakes};
-use crate::kinds::castle::trial::examine;
 use crate::pack::Compare;
 
 fn message(text: &str, names: &[&str], edit: impl Fn(String) -> String + Sync) -> String {
     let case = Case::by_rules(board(text), Compare::Words);
     let program = Writes(|board: &Board| edit(transcript(board, &mistakes(names))));
-    examine(&case, &program, true).unwrap().trial.message
+    examine(&case, program.run(&case.input()).unwrap(), true).outcome.message
 }
 
 #[test]

@@ -4,9 +4,9 @@ use gridgrade_reference::castle::{Board, Cell, Direction, Item, Position, STEP_L
 
 use super::dice::Dice;
 use super::sketch::{LAST_COLUMN, LAST_ROW, Sketch};
-use crate::kinds::castle::case::Course;
+use crate::kinds::castle::case::Summary;
 
-const MOST_STEPS: usize = 80;
+const MAX_STEPS: usize = 80;
 /// A game of 1000 steps costs as much as fifty others.
 const STALEMATE_EVERY: u64 = 3 * THEMES.len() as u64;
 
@@ -44,8 +44,8 @@ pub fn board(seed: u64, index: u64) -> (&'static str, Board) {
         let mut sketch = Sketch::new(&mut dice, turn);
         shape(&mut sketch);
         let board = sketch.finish();
-        let Course { loads, steps, dispute } = Course::of(&board);
-        let length_fits = if is_stalemate { steps == STEP_LIMIT } else { steps <= MOST_STEPS };
+        let Summary { loads, steps, dispute } = Summary::of(&board);
+        let length_fits = if is_stalemate { steps == STEP_LIMIT } else { steps <= MAX_STEPS };
         if dispute.is_none() && length_fits && loads != (name == "load-error") {
             return (name, board);
         }

@@ -1,16 +1,10 @@
-//! Makes new boards, hunts for one that a program fails, shrinks it, and audits a pack's boards.
+//! Makes new boards and smaller ones, and says what a set of boards should test.
 
-pub mod audit;
-pub mod coverage;
 mod dice;
 pub mod generate;
-mod hunt;
 pub mod risky;
-pub mod saving;
-mod shrink;
-pub mod situations;
 mod sketch;
+pub mod smaller;
+pub mod targets;
 #[cfg(test)]
 mod tests;
-
-pub use hunt::{Arena, Budget, Tried};

@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::coverage::reached_by;
-use super::situations::Situation;
 use crate::kinds::castle::case::{Case, LONG_GAME};
+use crate::kinds::castle::situations::Situation;
 
 /// Each run under sanitizers costs every student some twenty milliseconds.
-const MOST: usize = 7;
+const MAX: usize = 7;
 
 /// How likely a program is to index outside its grid in this situation.
 fn risk(situation: &Situation) -> usize {
@@ -20,12 +19,13 @@ fn risk(situation: &Situation) -> usize {
 
 /// The indices of short cases that together run the most risks. At least one, if there is a case.
 pub fn choose(cases: &[&Case]) -> Vec<usize> {
-    let reached = |case: &&Case| (case.course.steps <= LONG_GAME).then(|| reached_by(&case.board));
+    let reached =
+        |case: &&Case| (case.summary.steps <= LONG_GAME).then(|| case.situations().clone());
     let mut left: Vec<_> = cases.iter().map(|case| reached(case).unwrap_or_default()).collect();
     let mut chosen = Vec::new();
-    while chosen.len() < MOST {
+    while chosen.len() < MAX {
         let rank = |index: usize| {
-            (left[index].iter().map(risk).sum::<usize>(), Reverse(cases[index].course.steps))
+            (left[index].iter().map(risk).sum::<usize>(), Reverse(cases[index].summary.steps))
         };
         let best = (0..cases.len()).max_by_key(|&index| rank(index));
         let Some(best) = best.filter(|&best| chosen.is_empty() || rank(best).0 > 0) else {

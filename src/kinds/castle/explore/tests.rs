@@ -3,12 +3,13 @@ use std::collections::BTreeSet;
 use gridgrade_reference::castle::{Board, Mistake, STEP_LIMIT};
 use rayon::prelude::*;
 
-use super::audit::{self, Hole};
-use super::coverage::reached_by;
-use super::situations::Situation;
-use super::{Arena, generate, shrink};
-use crate::kinds::castle::case::Course;
+use super::smaller::obstacles;
+use super::{generate, targets};
+use crate::kinds::castle::case::{Case, Summary};
+use crate::kinds::castle::coverage::reached_by;
+use crate::kinds::castle::situations::Situation;
 use crate::kinds::castle::testing::{SAMPLE, board, shipped, with_mistakes};
+use crate::pack::Compare;
 
 fn batch(seed: u64, count: u64) -> Vec<Board> {
     (0..count).map(|index| generate::board(seed, index).1).collect()
@@ -27,9 +28,9 @@ fn generated_boards_are_valid_undisputed_and_seldom_long() {
     let boards = batch(1, 500);
     for generated in &boards {
         assert_eq!(&board(&generated.to_string()), generated);
-        assert_eq!(Course::of(generated).dispute, None);
+        assert_eq!(Summary::of(generated).dispute, None);
     }
-    assert_eq!(boards.iter().filter(|board| Course::of(board).steps == STEP_LIMIT).count(), 10);
+    assert_eq!(boards.iter().filter(|board| Summary::of(board).steps == STEP_LIMIT).count(), 10);
 }
 
 #[test]
@@ -44,7 +45,7 @@ fn a_hundred_boards_reach_every_load_error_and_most_other_situations() {
 
 #[test]
 fn both_kinds_of_disputable_board_are_recognised() {
-    let dispute = |text| Course::of(&board(text)).dispute;
+    let dispute = |text| Summary::of(&board(text)).dispute;
     assert!(dispute("C1 9 5 C2 9 7 C1H 9 C2H 9 NumSoldiers 1").unwrap().contains("within reach"));
     assert!(
         dispute("C1 9 5 C2 9 10 C1H 5000 C2H 997 NumSoldiers 1").unwrap().contains("step 1000")
@@ -54,11 +55,11 @@ fn both_kinds_of_disputable_board_are_recognised() {
 
 #[test]
 fn shrinking_never_offers_a_disputable_board() {
-    let smallest = shrink::shrink(&board(SAMPLE), |smaller| {
-        assert_eq!(Course::of(smaller).dispute, None);
+    let smallest = shipped().shrink(&Case::by_rules(board(SAMPLE), Compare::Words), |smaller| {
+        assert_eq!(Summary::of(&smaller.board).dispute, None);
         Ok(true)
     });
-    assert_eq!(smallest.unwrap(), board("C1 9 32 C2 9 35 C1H 1 C2H 1 NumSoldiers 1"));
+    assert_eq!(smallest.unwrap().board, board("C1 9 32 C2 9 35 C1H 1 C2H 1 NumSoldiers 1"));
 }
 
 #[test]
@@ -66,21 +67,18 @@ fn a_hunt_finds_a_board_of_six_obstacles_at_most_for_every_mistake() {
     let suite = shipped();
     Mistake::all().into_par_iter().filter(Mistake::is_main_form).for_each(|mistake| {
         let program = with_mistakes(vec![mistake]);
-        let found = Arena::new(&suite, &program).unwrap().hunt(0, 200).unwrap();
+        let found = suite.find_failure(&program, 0, 200).unwrap();
         let (_, failure) = found.unwrap_or_else(|| panic!("{mistake} escapes"));
-        assert!(shrink::obstacles(failure.board()).count() <= 6, "{mistake}: {}", failure.board());
+        assert!(obstacles(&failure.case.board).count() <= 6, "{mistake}: {}", failure.case.board);
     });
 }
 
 #[test]
 fn every_possible_hole_can_be_filled_with_small_boards() {
-    let (mistakes, situations) = (Mistake::all().into_iter(), Situation::all().into_iter());
-    let holes: Vec<_> =
-        mistakes.map(Hole::Escapes).chain(situations.map(Hole::Unreached)).collect();
-    let boards = audit::fill(holes.clone()).unwrap();
-    for hole in holes {
-        assert!(boards.iter().any(|(_, board)| hole.is_closed_by(board)), "{hole}");
+    let boards = shipped().fill(targets::all()).unwrap();
+    for hole in targets::all() {
+        assert!(boards.iter().any(|(_, case)| (hole.is_met_by)(case)), "{}", hole.description);
     }
-    assert!(boards.iter().all(|(_, board)| shrink::obstacles(board).count() <= 6));
-    assert!(boards.iter().filter(|(_, board)| Course::of(board).steps == STEP_LIMIT).count() <= 2);
+    assert!(boards.iter().all(|(_, case)| obstacles(&case.board).count() <= 6));
+    assert!(boards.iter().filter(|(_, case)| case.summary.steps == STEP_LIMIT).count() <= 2);
 }

@@ -7,15 +7,14 @@ use gridgrade_reference::castle::{
 };
 
 use super::rows::{Row, RowReader};
-use super::words::{mentions, numbers, same_but_spacing};
+use super::words::{mentions, numbers, same_but_spacing, states_draw};
 use super::{Reading, Slip};
 use crate::engine::diff::{self, BlankLines, Line};
-use crate::kinds::castle::compare::states_draw;
 
 /// Enough to see that a game runs past the limit.
-const MOST_FRAMES: usize = STEP_LIMIT + 10;
+const MAX_FRAMES: usize = STEP_LIMIT + 10;
 /// An output with more lines of its own than this in a row is not a game with a slip.
-const MOST_STRAY_LINES: usize = 1000;
+const MAX_STRAY_LINES: usize = 1000;
 
 static COLUMN_NUMBERS: LazyLock<String> =
     LazyLock::new(|| (0..COLUMNS).map(|column| column.to_string()).collect());
@@ -82,7 +81,7 @@ impl<'a> Reader<'a> {
         top: Row,
         lines: &mut impl Iterator<Item = Line<'a>>,
     ) -> Option<()> {
-        if self.reading.outcome.is_some() || self.reading.frames.len() == MOST_FRAMES {
+        if self.reading.outcome.is_some() || self.reading.frames.len() == MAX_FRAMES {
             return None;
         }
         let mut grid = Grid::EMPTY;
@@ -165,7 +164,7 @@ impl<'a> Reader<'a> {
             self.since_last_frame.stray_lines += 1;
             self.note(Slip::ExtraLines, line.number);
         }
-        (self.since_last_frame.stray_lines <= MOST_STRAY_LINES).then_some(())
+        (self.since_last_frame.stray_lines <= MAX_STRAY_LINES).then_some(())
     }
 
     fn awaits_step_line(&self) -> bool {

@@ -2,10 +2,10 @@ use gridgrade_reference::castle::transcript;
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::{Ending, Input, OutputFile, Run, Runner};
+use crate::engine::{Ending, OutputFile, Run};
 use crate::kinds::castle::case::Case;
+use crate::kinds::castle::outcome::examine;
 use crate::kinds::castle::testing::{SAMPLE, board};
-use crate::kinds::castle::trial::examine;
 use crate::pack::Compare;
 use crate::results::Verdict;
 
@@ -59,15 +59,6 @@ fn an_output_that_cannot_be_followed_has_no_signature() {
     }
 }
 
-struct Leaves(Vec<u8>);
-
-impl Runner for Leaves {
-    fn run(&self, _: &Input) -> anyhow::Result<Run> {
-        let output_file = OutputFile::Written(self.0.clone());
-        Ok(Run { ending: Ending::Exited(0), stdout: Vec::new(), stderr: Vec::new(), output_file })
-    }
-}
-
 fn damage() -> impl Strategy<Value = Vec<u8>> {
     let words = "(1S|2S|C1|-|~~|\\*\\*| |\n|Step: |Draw |won |castle off|-?[0-9]{1,22}){0,4}";
     prop_oneof![prop::collection::vec(any::<u8>(), 0..30), words.prop_map(String::into_bytes)]
@@ -93,12 +84,14 @@ proptest! {
             output.splice(start..output.len().min(start + removed), added);
         }
         let intact = words::same_but_spacing(&output, &case.expected().text);
-        let trial = examine(&case, &Leaves(output), true).unwrap().trial;
-        if trial.verdict == Verdict::Pass {
+        let output_file = OutputFile::Written(output);
+        let run = Run { ending: Ending::Exited(0), stdout: Vec::new(), stderr: Vec::new(), output_file };
+        let outcome = examine(&case, run, true).outcome;
+        if outcome.verdict == Verdict::Pass {
             prop_assert!(intact);
         } else {
-            prop_assert!((20..600).contains(&trial.message.len()), "{}", trial.message);
-            prop_assert!(!trial.message.contains(char::is_control) && trial.right_share < 1.0);
+            prop_assert!((20..600).contains(&outcome.message.len()), "{}", outcome.message);
+            prop_assert!(!outcome.message.contains(char::is_control) && outcome.right_share < 1.0);
         }
     }
 }

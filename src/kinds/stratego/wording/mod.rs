@@ -61,9 +61,9 @@ pub fn introduction(screen: &Screen, terms: &Terms) -> Option<Missing> {
 /// Sets the reference's lines that hold the missing text against the student's likest ones. A diff
 /// of the two whole screens would show only rewording, which costs nothing.
 fn difference(wanted: &[String], screen: &Screen) -> Option<Evidence> {
-    const MOST_LINES: usize = 200;
+    const MAX_LINES: usize = 200;
     let squashed = |lines: &[String]| -> Vec<_> {
-        lines.iter().take(MOST_LINES).map(|line| text::clip(&squash(line), 200)).collect()
+        lines.iter().take(MAX_LINES).map(|line| text::clip(&squash(line), 200)).collect()
     };
     let (reference, own) = (squashed(&REFERENCE.lines), squashed(screen.before_board()));
     let first_with = |part: &String| reference.iter().position(|line| line.contains(part));

@@ -7,9 +7,9 @@ use crate::kinds::stratego::screen::Screen;
 use crate::text;
 
 /// Room for a line about each piece that is placed, and for a legend.
-const MOST_LINES: usize = 60;
+const MAX_LINES: usize = 60;
 /// A remark may stand between the progress lines and the board, but the rules may not.
-const MOST_REMARKS: usize = 2;
+const MAX_REMARKS: usize = 2;
 
 pub fn progress(screen: &Screen) -> Option<Missing> {
     missing_from(screen.before_first_board()).and_then(|_| missing_from(screen.before_board()))
@@ -62,13 +62,13 @@ fn reports(before_board: &[String]) -> Vec<&str> {
     let has_words = |line: &&String| pattern!("[a-z]{3}").is_match(line);
     let mut reports = Vec::new();
     let mut remarks = 0;
-    for line in before_board.iter().rev().filter(has_words).take(MOST_LINES) {
+    for line in before_board.iter().rev().filter(has_words).take(MAX_LINES) {
         if is_of_the_rules(line) {
             remarks += 1;
         } else if tells_of_work(line) {
             reports.push(line.as_str());
         }
-        if remarks > MOST_REMARKS {
+        if remarks > MAX_REMARKS {
             break;
         }
     }

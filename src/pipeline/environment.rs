@@ -8,10 +8,10 @@ use anyhow::{Context, Result, anyhow, bail};
 use crate::cache::Cache;
 use crate::compile::{Builder, Failure, Program};
 use crate::engine::solution::Solution;
-use crate::engine::{Judge, safety};
+use crate::engine::{Judge, Tools};
 use crate::files::Files;
 use crate::intake;
-use crate::kinds::{self, Kind};
+use crate::kinds;
 use crate::pack::Pack;
 use crate::results::Isolation;
 use crate::sandbox::Sandbox;
@@ -37,18 +37,16 @@ pub enum Confine {
     No,
 }
 
-pub struct Workshop {
+pub struct Environment {
     pub builder: Builder,
-    pub kind: &'static Kind,
     pub isolation: Isolation,
     /// For whoever runs the command.
     pub warnings: Vec<String>,
-    solution: Option<Files>,
 }
 
-impl Workshop {
+impl Environment {
     pub fn start(pack: &Pack, options: &Options) -> Result<Self> {
-        let kind = kinds::of(pack)?;
+        let recipe = kinds::recipe(pack)?;
         // A second call leaves the first pool in place, which is as good.
         let _ = rayon::ThreadPoolBuilder::new()
             .num_threads(options.jobs)
@@ -58,22 +56,21 @@ impl Workshop {
         let isolation = sandbox.isolation();
         let warnings = isolation_warning(isolation, options.confine)?.into_iter().collect();
         let builder = Builder::start(
-            kinds::recipe(pack)?,
+            recipe,
             pack.settings.limits,
             sandbox,
             Arc::new(Cache::open(options.cache)?),
         )?;
-        Ok(Self { builder, kind, isolation, warnings, solution: pack.solution()? })
+        Ok(Self { builder, isolation, warnings })
     }
 
-    /// The pack's own solution, if it names one.
-    pub fn solution(&self) -> Result<Option<Solution>> {
-        let build = |files| self.build_or_fail(files).context("the pack's solution cannot be used");
-        Ok(self.solution.as_ref().map(build).transpose()?.map(|program| Box::new(program) as _))
-    }
-
+    /// Builds the pack's own programs, and reads its cases.
     pub fn open_judge(&self, pack: &Pack) -> Result<Box<dyn Judge>> {
-        (self.kind.open)(pack, self.solution()?)
+        let build =
+            |files| self.build_or_fail(&files).context("the pack's solution cannot be used");
+        let solution = pack.solution()?.map(build).transpose()?;
+        let solution = solution.map(|program| Solution::Built(Box::new(program)));
+        kinds::of(pack)?.open(pack, Tools { solution, ..Tools::default() })
     }
 
     /// Builds one submission for a command that can do nothing with one that does not build.
@@ -84,11 +81,6 @@ impl Workshop {
             .refusal
             .map_or_else(|| self.build_or_fail(&upload.files), |refusal| Err(anyhow!(refusal)));
         built.with_context(|| format!("{} cannot be run", path.display()))
-    }
-
-    /// An error says why sanitizers cannot run here.
-    pub fn try_sanitizers(&self) -> Result<()> {
-        safety::try_sanitizers(&self.builder.sanitized_trial(safety::TRIAL)?)
     }
 
     fn build_or_fail(&self, files: &Files) -> Result<Program> {

@@ -1,73 +1,35 @@
-//! Makes a board smaller for as long as it keeps some property.
+//! The ways in which a board can be made smaller.
 
-use std::collections::HashSet;
-
-use anyhow::Result;
 use gridgrade_reference::castle::{Board, Cell, Item, Position, Side};
 
-use crate::kinds::castle::case::Course;
+use crate::engine::Shrinker;
+use crate::kinds::castle::case::Case;
 
 /// A smaller board may play for longer, but not for longer than this or than it did.
 const SHORT_GAME: usize = 60;
 
-/// Lists boards that are each smaller than the given one, the boldest first.
-type Pass<'a> = &'a dyn Fn(&Board) -> Vec<Board>;
-
-/// Greedily takes each smaller board that `keeps` accepts. None that it is shown is disputable.
-pub fn shrink(start: &Board, keeps: impl FnMut(&Board) -> Result<bool>) -> Result<Board> {
-    let mut search =
-        Search { board: start.clone(), course: Course::of(start), tried: HashSet::new(), keeps };
-    loop {
-        let before = search.board.clone();
-        search.exhaust(&less_health)?;
-        let mut size = obstacles(&search.board).count();
-        while size > 0 {
-            search.exhaust(&|board| fewer_items(board, size))?;
-            size = if size == 1 { 0 } else { size.div_ceil(2) };
-        }
-        search.exhaust(&fewer_soldiers)?;
-        search.exhaust(&nearer_castles)?;
-        if search.board == before {
-            return Ok(before);
-        }
-    }
+/// None offers a disputable board.
+pub fn shrinkers(start: &Board) -> Vec<Shrinker<Case>> {
+    let halved = |&size: &usize| (size > 1).then(|| size.div_ceil(2));
+    let sizes =
+        std::iter::successors(Some(obstacles(start).count()).filter(|&all| all > 0), halved);
+    let mut shrinkers = vec![shrinker(less_health)];
+    shrinkers.extend(sizes.map(|size| shrinker(move |board| fewer_items(board, size))));
+    shrinkers.extend([shrinker(fewer_soldiers), shrinker(nearer_castles)]);
+    shrinkers
 }
 
-struct Search<Keeps> {
-    board: Board,
-    course: Course,
-    tried: HashSet<String>,
-    keeps: Keeps,
-}
-
-impl<Keeps: FnMut(&Board) -> Result<bool>> Search<Keeps> {
-    /// After a success the pass goes on from the same place, as earlier candidates seldom revive.
-    fn exhaust(&mut self, pass: Pass) -> Result<()> {
-        let (mut candidates, mut place) = (pass(&self.board), 0);
-        while let Some(candidate) = candidates.get(place) {
-            if self.adopts(candidate)? {
-                candidates = pass(&self.board);
-            } else {
-                place += 1;
-            }
-        }
-        Ok(())
-    }
-
-    fn adopts(&mut self, candidate: &Board) -> Result<bool> {
-        if !self.tried.insert(candidate.to_string()) {
-            return Ok(false);
-        }
-        let course = Course::of(candidate);
-        let adopted = course.dispute.is_none()
-            && course.loads == self.course.loads
-            && course.steps <= self.course.steps.max(SHORT_GAME)
-            && (self.keeps)(candidate)?;
-        if adopted {
-            (self.board, self.course) = (candidate.clone(), course);
-        }
-        Ok(adopted)
-    }
+fn shrinker(boards: impl Fn(&Board) -> Vec<Board> + 'static) -> Shrinker<Case> {
+    Box::new(move |case| {
+        let is_fit = |new: &Case| {
+            new.summary.dispute.is_none()
+                && new.summary.loads == case.summary.loads
+                && new.summary.steps <= case.summary.steps.max(SHORT_GAME)
+        };
+        let cases =
+            boards(&case.board).into_iter().map(|board| Case::by_rules(board, case.compare));
+        cases.filter(is_fit).collect()
+    })
 }
 
 pub fn obstacles(board: &Board) -> impl Iterator<Item = &Item> {

@@ -1,0 +1,36 @@
+//! Writes a case into a folder, never over another file.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+/// Saves `STEM.EXTENSION`, or `STEM-2.EXTENSION` and so on where that name is another file's. A
+/// file that has this very content already is left as it is.
+pub fn save(folder: &Path, stem: &str, extension: &str, content: &[u8]) -> Result<PathBuf> {
+    let write = || {
+        fs::create_dir_all(folder)?;
+        let mut path = folder.join(format!("{stem}.{extension}"));
+        for copy in 2.. {
+            match File::create_new(&path) {
+                Ok(mut file) => {
+                    file.write_all(content).inspect_err(|_| drop(fs::remove_file(&path)))?;
+                    break;
+                }
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
+                Err(_) if path.is_file() && fs::read(&path).is_ok_and(|old| old == content) => {
+                    break;
+                }
+                Err(_) => path = folder.join(format!("{stem}-{copy}.{extension}")),
+            }
+        }
+        Ok(path)
+    };
+    write().with_context(|| {
+        format!(
+            "cannot write a case into {}. Name a folder that you may write to",
+            folder.display()
+        )
+    })
+}

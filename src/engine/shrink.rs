@@ -1,0 +1,139 @@
+//! Makes an input smaller for as long as it keeps some property.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::kind::{CaseKind, Expected, Outcome};
+use super::suite::Suite;
+use super::{Run, Runner, Subject};
+use crate::evidence::Evidence;
+use crate::results::Verdict;
+use crate::text;
+
+/// How much a shrink may run, in the unit of `Outcome::cost`. It is not time, so that results repeat.
+const FEEDBACK_BUDGET: usize = 3_000;
+const START_COST: usize = 25;
+
+/// A case that need not be the pack's own, and how a program did on it.
+pub struct Tried<K: CaseKind> {
+    pub case: K::Case,
+    pub run: Run,
+    pub outcome: Outcome<K::Detail>,
+}
+
+impl<K: CaseKind> Suite<K> {
+    /// Stored output, as a student kit has it, says nothing of other inputs.
+    pub(super) fn can_judge_new_inputs(&self) -> bool {
+        self.solution.is_some() || K::KNOWS_THE_RULES && !self.has_stored_output
+    }
+
+    pub(super) fn new_case(&self, given: &K::Given) -> Result<K::Case> {
+        let content = String::from_utf8_lossy(&K::content(given)).trim_end().replace('\n', "  ");
+        let name = format!("the {} `{}`", K::NOUN, text::clip(&text::printable(content), 400));
+        let solution =
+            self.solution.as_ref().map(|solution| Subject::new(solution.subject().runner));
+        self.kind.case(given.clone(), solution.map_or(Expected::Missing, Expected::Solution), &name)
+    }
+
+    pub(super) fn try_case(&self, case: K::Case, program: &dyn Runner) -> Result<Tried<K>> {
+        let run = program.run(&K::input(K::given(&case)))?;
+        Ok(Tried { outcome: self.kind.compare(&case, run.clone())?, case, run })
+    }
+
+    /// Greedily takes each smaller input that `keeps` accepts.
+    pub fn shrink(
+        &self,
+        start: &K::Given,
+        mut keeps: impl FnMut(&K::Given) -> Result<bool>,
+    ) -> Result<K::Given> {
+        let (mut smallest, mut tried) = (start.clone(), HashSet::new());
+        loop {
+            let before = K::content(&smallest);
+            for shrinker in self.kind.smaller(&smallest) {
+                // After a success it goes on from the same place, as earlier candidates seldom revive.
+                let (mut candidates, mut place) = (shrinker(&smallest), 0);
+                while let Some(candidate) = candidates.get(place) {
+                    if tried.insert(K::content(candidate)) && keeps(candidate)? {
+                        smallest = candidate.clone();
+                        candidates = shrinker(&smallest);
+                    } else {
+                        place += 1;
+                    }
+                }
+            }
+            if K::content(&smallest) == before {
+                return Ok(smallest);
+            }
+        }
+    }
+
+    /// The smallest input found on which the program fails in the same way.
+    pub(super) fn shrink_failure(
+        &self,
+        mut smallest: Tried<K>,
+        program: &dyn Runner,
+        mut budget: usize,
+    ) -> Result<Tried<K>> {
+        self.shrink(&K::given(&smallest.case).clone(), |given| {
+            // An input that the pack's solution fails on shows nothing about the student.
+            let Some(Ok(case)) = (budget > 0).then(|| self.new_case(given)) else {
+                return Ok(false);
+            };
+            let tried = self.try_case(case, program)?;
+            budget = budget.saturating_sub(
+                START_COST
+                    + match tried.outcome.verdict {
+                        Verdict::Timeout => 5_000,
+                        Verdict::MemoryLimit | Verdict::OutputLimit => 1_500,
+                        _ => tried.outcome.cost,
+                    },
+            );
+            let alike = tried.outcome.verdict == smallest.outcome.verdict
+                && K::fail_alike(&tried.outcome.detail, &smallest.outcome.detail);
+            if alike {
+                smallest = tried;
+            }
+            Ok(alike)
+        })?;
+        Ok(smallest)
+    }
+
+    pub(super) fn smallest_for_feedback(
+        &self,
+        failure: Tried<K>,
+        program: &dyn Runner,
+    ) -> Result<Option<Evidence>> {
+        // Each run of a program that hangs costs seconds.
+        if matches!(failure.outcome.verdict, Verdict::Pass | Verdict::Timeout)
+            || !self.can_judge_new_inputs()
+            || self.kind.smaller(K::given(&failure.case)).is_empty()
+        {
+            return Ok(None);
+        }
+        let smallest = self.shrink_failure(failure, program, FEEDBACK_BUDGET)?;
+        let path = format!("smallest/{}.{}", K::NOUN, K::EXTENSION);
+        Ok(Some(Evidence::SmallestInput {
+            title: format!("The smallest {} found that fails in the same way", K::NOUN),
+            content: String::from_utf8_lossy(&K::content(K::given(&smallest.case))).into_owned(),
+            replay: self.replay_commands(&smallest, "YOUR-SUBMISSION", "smallest", &path),
+            message: smallest.outcome.message,
+            file_name: path,
+        }))
+    }
+
+    /// The commands that show the right output, and judge the submission, on a case saved at `path`.
+    pub(super) fn replay_commands(
+        &self,
+        failure: &Tried<K>,
+        submission: &str,
+        folder: &str,
+        path: &str,
+    ) -> Vec<String> {
+        let [pack, submission, folder, path] = [&self.argument[..], submission, folder, path]
+            .map(|word| text::printable(&*shlex::try_quote(word).unwrap_or_default()));
+        let play = self.kind.replay_command(&failure.case, failure.run.clone(), &path);
+        let check = format!("gridgrade check {pack} {submission} --cases {folder}");
+        play.into_iter().chain([check]).collect()
+    }
+}

@@ -1,0 +1,252 @@
+//! The case engine: loads a pack's cases, and judges a program on them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::kind::{CaseKind, Expected, Outcome};
+use super::solution::Solution;
+use super::{Explore, Finding, Input, Judge, Judgement, Subject, Tools};
+use crate::evidence::Evidence;
+use crate::files::{self, Files};
+use crate::pack::{CaseFile, Pack};
+use crate::results::{CheckId, CheckSpec, Verdict};
+
+/// So many timeouts in a row, from the first case on, show that the program always hangs.
+const OPENING_CASES: usize = 3;
+const MAX_SANITIZED_CASES: usize = 8;
+
+pub struct Suite<K: CaseKind> {
+    pub kind: K,
+    /// Public before hidden.
+    pub entries: Vec<Entry<K>>,
+    /// How a user names the pack on the command line.
+    pub(super) argument: String,
+    pub(super) solution: Option<Solution>,
+    pub(super) solution_hash: Option<String>,
+    /// Whether the pack holds expected output in place of a solution, as a kit does.
+    pub(super) has_stored_output: bool,
+    risky: OnceLock<Option<Vec<usize>>>,
+}
+
+/// One of the pack's own cases.
+pub struct Entry<K: CaseKind> {
+    pub id: CheckId,
+    pub shown_path: String,
+    pub hidden: bool,
+    pub case: K::Case,
+}
+
+type Judged<'a, K> = (&'a Entry<K>, &'a Outcome<<K as CaseKind>::Detail>);
+
+impl<K: CaseKind> Suite<K> {
+    pub fn open(pack: &Pack, mut kind: K, tools: Tools) -> Result<Self> {
+        let files = if tools.only_generates { Vec::new() } else { pack.cases(K::EXTENSION)? };
+        let stored = |file: &CaseFile| pack.find(&expected_path(file.stem));
+        let has_stored_output = files.iter().any(|file| stored(file).is_some());
+        let entry = |file: &CaseFile| {
+            let shown_path = pack.shown_path(file.path);
+            let given = kind.read(pack, file)?;
+            let expected = match (&tools.solution, stored(file)) {
+                (Some(solution), _) => Expected::Solution(solution.subject()),
+                (None, Some((_, output))) => Expected::Stored(output),
+                (None, None) if has_stored_output && K::KNOWS_THE_RULES => bail!(
+                    "{} is missing, though other {}s have their expected output there. Add it, or remove {shown_path}.",
+                    pack.shown_path(&expected_path(file.stem)),
+                    K::NOUN
+                ),
+                (None, None) => Expected::Missing,
+            };
+            let case = kind.case(given, expected, &shown_path)?;
+            Ok(Entry { id: file.check_id(), shown_path, hidden: file.hidden, case })
+        };
+        // Collected in two steps, so that the error is always that of the first bad case.
+        let entries: Vec<Result<Entry<K>>> = files.par_iter().map(entry).collect();
+        let mut entries = entries.into_iter().collect::<Result<Vec<_>>>()?;
+        kind.learn(&mut entries)?;
+        Ok(Self {
+            kind,
+            entries,
+            argument: pack.argument.clone(),
+            solution: tools.solution,
+            solution_hash: pack.solution()?.as_ref().map(files::hash),
+            has_stored_output,
+            risky: OnceLock::new(),
+        })
+    }
+
+    fn public(&self) -> impl Iterator<Item = &Entry<K>> {
+        self.entries.iter().filter(|entry| !entry.hidden)
+    }
+
+    /// One for each entry; `None` where the case was skipped.
+    fn outcomes(&self, program: Subject) -> Result<Vec<Option<Outcome<K::Detail>>>> {
+        let run = |&index: &usize| {
+            let case = &self.entries[index].case;
+            let outcome = program.remembered(&("case", self.kind.key(case)), |program| {
+                self.kind.compare(case, program.run(&K::input(K::given(case)))?)
+            })?;
+            Ok((index, outcome))
+        };
+        let run_all = |indices: &[usize]| -> Result<Vec<_>> {
+            indices.par_iter().with_max_len(1).map(run).collect()
+        };
+        let order = self.running_order();
+        let (opening, rest) = order.split_at(OPENING_CASES.min(order.len()));
+        let mut done = run_all(opening)?;
+        if done.iter().any(|(_, outcome)| outcome.verdict != Verdict::Timeout) {
+            done.extend(run_all(rest)?);
+        }
+        let mut outcomes: Vec<_> = self.entries.iter().map(|_| None).collect();
+        for (index, outcome) in done {
+            outcomes[index] = Some(outcome);
+        }
+        Ok(outcomes)
+    }
+
+    /// Opens with three unlike cases, so that only a program that always hangs is given up on: the
+    /// smallest, a middling one, and a trivial one or else the largest. The rest follow from the
+    /// largest down, so that they finish together.
+    fn running_order(&self) -> Vec<usize> {
+        let given = |index: usize| K::given(&self.entries[index].case);
+        let mut order: Vec<_> = (0..self.entries.len()).collect();
+        order.sort_by_key(|&index| Reverse(K::size(given(index))));
+        let sized: Vec<_> = order.iter().copied().filter(|&at| K::size(given(at)) > 0).collect();
+        let trivial = order.iter().find(|&&index| K::is_trivial(given(index)));
+        let opening = [sized.last(), sized.get(sized.len() / 2), trivial.or(sized.first())];
+        let opening = opening.map(Option::<&usize>::copied);
+        order.sort_by_key(|&index| !opening.contains(&Some(index)));
+        order
+    }
+
+    /// A stub prints one thing whatever it is given, and may be right on a case by luck.
+    fn is_real_attempt(&self, judged: &[Judged<K>]) -> bool {
+        let count = |test: &dyn Fn(&Judged<K>) -> bool| judged.iter().filter(|j| test(j)).count();
+        let passed = count(&|(_, outcome)| outcome.verdict == Verdict::Pass);
+        let worked = count(&|(_, outcome)| outcome.shows_work);
+        if K::KNOWS_THE_RULES {
+            // One output can be printed from memory, so a fair part must show work.
+            let demanding = count(&|(entry, _)| !K::is_trivial(K::given(&entry.case)));
+            return if demanding == 0 { passed > 0 } else { 4 * worked >= demanding };
+        }
+        let outputs: BTreeSet<_> = judged.iter().map(|(_, outcome)| &outcome.output_hash).collect();
+        passed == self.entries.len() || (outputs.len() > 1 || outputs.contains(&None)) && worked > 0
+    }
+}
+
+impl<K: CaseKind> Judge for Suite<K> {
+    fn checks(&self) -> Vec<CheckSpec> {
+        let spec = |entry: &Entry<K>| CheckSpec {
+            hidden: entry.hidden,
+            ..CheckSpec::behavioural(&entry.id)
+        };
+        self.entries.iter().map(spec).collect()
+    }
+
+    fn judge(&self, program: Subject) -> Result<Judgement> {
+        let outcomes = self.outcomes(program)?;
+        let all = || self.entries.iter().zip(&outcomes);
+        let judged: Vec<_> =
+            all().filter_map(|(entry, run)| Some((entry, run.as_ref()?))).collect();
+        let real_attempt = self.is_real_attempt(&judged);
+        let finding = |(entry, outcome): (&Entry<K>, &Option<Outcome<_>>)| match outcome {
+            None => Finding::new(
+                &entry.id,
+                Verdict::Skipped,
+                format!(
+                    "Not run, because the program ran out of time on each of the first {OPENING_CASES} cases."
+                ),
+            ),
+            Some(outcome) => Finding {
+                // What a stub gets right is luck, unless the kind can tell otherwise.
+                right_share: if real_attempt || K::KNOWS_THE_RULES {
+                    outcome.right_share
+                } else {
+                    0.0
+                },
+                ..Finding::new(&entry.id, outcome.verdict, &outcome.message)
+            },
+        };
+        let public = judged.iter().filter(|(entry, _)| !entry.hidden);
+        let notes: BTreeSet<_> = public.flat_map(|(_, outcome)| &outcome.notes).collect();
+        let observed: Vec<_> =
+            judged.iter().map(|(entry, run)| (&entry.case, &run.detail)).collect();
+        let diagnosis = if judged.iter().any(|(_, outcome)| outcome.verdict == Verdict::Wrong) {
+            let key: Vec<_> =
+                observed.iter().map(|(case, detail)| (self.kind.key(case), detail)).collect();
+            program.remembered(&key, |_| Ok(self.kind.diagnose(&observed)))?
+        } else {
+            Vec::new()
+        };
+        Ok(Judgement {
+            findings: all().map(finding).collect(),
+            diagnosis,
+            real_attempt,
+            notes: notes.into_iter().cloned().collect(),
+            ..Judgement::default()
+        })
+    }
+
+    fn explain(&self, id: &CheckId, program: Subject, shrink: bool) -> Result<Vec<Evidence>> {
+        let Some(Entry { case, .. }) = self.public().find(|entry| entry.id == *id) else {
+            return Ok(Vec::new());
+        };
+        let key = ("evidence", self.kind.key(case), &self.solution_hash, &self.argument, shrink);
+        program.remembered(&key, |program| {
+            let failure = self.try_case(case.clone(), program)?;
+            let run = failure.run.clone();
+            let smallest =
+                if shrink { self.smallest_for_feedback(failure, program)? } else { None };
+            Ok(self.kind.explain(case, run, smallest))
+        })
+    }
+
+    fn risky_inputs(&self, judgement: &Judgement) -> Vec<(String, Input)> {
+        let public: Vec<_> = self.public().collect();
+        let rank = |entry: &&Entry<K>| {
+            let found = judgement.findings.iter().find(|found| found.id == entry.id);
+            let telling = [Verdict::Crash, Verdict::Wrong, Verdict::Pass];
+            found.and_then(|found| telling.iter().position(|&v| v == found.verdict)).unwrap_or(3)
+        };
+        let risky = self.risky.get_or_init(|| {
+            self.kind.risky(&Vec::from_iter(public.iter().map(|entry| &entry.case)))
+        });
+        let mut chosen = public.clone();
+        chosen.sort_by_key(rank);
+        if let Some(risky) = risky {
+            let crashed = chosen.first().copied().filter(|entry| rank(entry) == 0);
+            let others = risky.iter().map(|&index| public[index]);
+            let others = others.filter(|entry| crashed.is_none_or(|first| first.id != entry.id));
+            chosen = crashed.into_iter().chain(others).collect();
+        }
+        let named =
+            |entry: &Entry<K>| (entry.id.name().to_owned(), K::input(K::given(&entry.case)));
+        chosen.into_iter().take(MAX_SANITIZED_CASES).map(named).collect()
+    }
+
+    fn known_mistakes(&self) -> Vec<String> {
+        self.kind.known_mistakes()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.kind.warnings(&self.entries)
+    }
+
+    fn expected_files(&self) -> Files {
+        let is_built_in = K::KNOWS_THE_RULES && self.solution.is_none() && !self.has_stored_output;
+        let file =
+            |entry: &Entry<K>| (expected_path(entry.id.name()), K::expected(&entry.case).to_vec());
+        self.public().filter(|_| !is_built_in).map(file).collect()
+    }
+
+    fn explorer(&self) -> Option<&dyn Explore> {
+        Some(self)
+    }
+}
+
+fn expected_path(stem: &str) -> String {
+    format!("expected/{stem}.out")
+}

@@ -1,7 +1,9 @@
 //! Splits a source into tokens. Any bytes can be split, whether or not they compile.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TokenKind {
@@ -40,6 +42,18 @@ const OPERATORS: [&str; 26] = [
     "<<=", ">>=", "<=>", "...", "->*", "::", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=",
     "&&", "||", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##",
 ];
+
+/// In C or in C++.
+pub fn is_keyword(word: &str) -> bool {
+    const KEYWORDS: &str = "alignas alignof and asm auto bool break case catch char class const \
+        const_cast constexpr continue decltype default delete do double dynamic_cast else enum \
+        explicit extern false float for friend goto if inline int long mutable namespace new noexcept \
+        not nullptr operator or private protected public register reinterpret_cast return short \
+        signed sizeof static static_assert static_cast struct switch template this throw true try \
+        typedef typeid typename union unsigned using virtual void volatile while xor";
+    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
+    SET.contains(word)
+}
 
 pub fn tokens(source: &[u8]) -> impl Iterator<Item = Token<'_>> {
     let mut at = if source.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };

@@ -5,17 +5,25 @@
 //! by counting it, not by a clock, so a regrade gives the same answer.
 
 mod code;
+mod fingerprint;
+mod highlight;
 mod includes;
 mod lexer;
 mod outline;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 use syntax::TooLarge;
 
 pub use code::*;
+#[cfg_attr(not(test), expect(unused_imports, reason = "the marking pages use it"))]
+pub use fingerprint::fingerprint;
+#[cfg_attr(not(test), expect(unused_imports, reason = "the marking pages use it"))]
+pub use highlight::highlight;
 pub use includes::{Include, includes, relative_path};
-pub use lexer::{Token, TokenKind, code_tokens, directives, tokens};
+pub use lexer::{Token, TokenKind, code_tokens, directives, is_keyword, tokens};
 pub use outline::Outline;
 #[expect(unused_imports, reason = "repair reads it")]
 pub use syntax::parse;

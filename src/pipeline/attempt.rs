@@ -52,7 +52,7 @@ impl Grader {
             Err(_) => self.not_run(),
         };
         judgement.findings.insert(0, build_finding(program.err()));
-        let preprocessor = self.workshop.builder.preprocessor(&report);
+        let preprocessor = self.environment.builder.preprocessor(&report);
         judgement.findings.extend(self.rules.check(&upload.files, &report.files, &preprocessor)?);
         judgement.attention.extend(report.doubt);
         judgement.notes.splice(0..0, upload.notes.into_iter().chain(report.notes));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Verdict};
+use super::{CheckId, Repair, Verdict};
 use crate::evidence::Evidence;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,11 @@ pub struct Judgement {
     pub notes: Vec<String>,
     /// Why a person should look at this result.
     pub attention: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repair: Option<Repair>,
+    /// The judgement of the patched program, where a repair makes it build but not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repaired: Option<Box<Judgement>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,6 +4,7 @@
 
 mod judgement;
 mod record;
+mod repair;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use judgement::{Diagnosed, Finding, Judgement};
 pub use record::{Assessment, HandedIn, Record};
+pub use repair::*;
 
 pub use crate::check::{CheckId, CheckSpec, Group};
 use crate::evidence::Evidence;
@@ -68,6 +70,8 @@ pub struct Graded {
     pub mistakes: Vec<String>,
     /// One for each of `mistakes`, in the same order.
     pub hints: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repair: Option<Repair>,
     pub checks: Vec<Check>,
     /// How the score adds up, in reading order.
     pub arithmetic: Vec<Term>,
@@ -97,6 +101,19 @@ pub struct Applied {
     pub points: BTreeMap<CheckId, f64>,
     /// The override.
     pub score: Option<f64>,
+    /// In the order of their files and lines.
+    pub comments: Vec<LineComment>,
+}
+
+/// What a person wrote at a line of the files as they were handed in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LineComment {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    /// Below 0 for a deduction, which the arithmetic lists too.
+    pub points: f64,
 }
 
 /// What a score was made from. Scoring reads `record`; the rest describes the attempt that counts.

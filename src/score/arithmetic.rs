@@ -1,6 +1,6 @@
 //! Says how a score adds up. It counts checks and never names one, since one may be hidden.
 
-use super::credit::Credit;
+use super::credit::{Cap, Credit};
 use super::rubric::ManualItem;
 use super::{EPSILON, rounded};
 use crate::results::{Check, Term, Verdict};
@@ -18,7 +18,9 @@ pub(super) fn group_terms(credit: &Credit, marked: &[Check]) -> Vec<Term> {
         let (judged, marked): (Vec<_>, Vec<_>) =
             credit.checks.iter().zip(marked).filter(|(c, _)| c.id.group_name() == group).unzip();
         let mut working = match &credit.cap {
-            Some(prices) if group == "case" => capped_working(&judged, prices),
+            Some(cap) if judged.iter().any(|check| cap.covers.contains(&check.id)) => {
+                capped_working(&judged, cap)
+            }
             _ => plain_working(&judged),
         };
         let difference = points_of(&marked) - points_of(&judged);
@@ -92,15 +94,21 @@ fn plain_working(checks: &[&Check]) -> String {
     working
 }
 
-fn capped_working(cases: &[&Check], prices: &[(String, f64)]) -> String {
-    let passed = cases.iter().filter(|case| case.verdict == Verdict::Pass).count();
-    let cause = if prices.len() == 1 { "one mistake explains" } else { "known mistakes explain" };
-    let costs = prices.iter().map(|(id, price)| format!(" - {} ({id})", text::points(*price)));
+fn capped_working(checks: &[&Check], cap: &Cap) -> String {
+    let passed = checks.iter().filter(|check| check.verdict == Verdict::Pass).count();
+    let max: f64 = checks.iter().map(|check| check.max_points).sum();
+    let prices =
+        cap.prices.iter().map(|(what, price)| format!("{} ({what})", text::points(*price)));
+    let loss = max - points_of(checks);
+    let sum = match (loss - cap.total()).abs() < 0.005 {
+        true => prices.collect::<Vec<_>>().join(" - "),
+        false => format!("{}, its part of {}", text::points(loss), text::list(prices)),
+    };
     format!(
-        "{passed} of {} passed, but {cause} every failure, so the loss is capped: {}{}",
-        cases.len(),
-        text::points(cases.iter().map(|case| case.max_points).sum()),
-        costs.collect::<String>()
+        "{passed} of {} passed, but {} every failure, so the loss is capped: {} - {sum}",
+        checks.len(),
+        cap.cause,
+        text::points(max)
     )
 }
 

@@ -1,14 +1,72 @@
 //! The points that the grader's own findings earn, before any person's marks.
 
-use super::rubric::AutomaticItem;
+use super::rubric::{AutomaticItem, Partial};
 use super::{EPSILON, Rubric};
-use crate::results::{Check, Finding, Judgement, Verdict};
+use crate::results::{Check, CheckId, Finding, Judgement, Verdict};
+use crate::text;
 
 pub(super) struct Credit {
     /// One for each of the rubric's checks.
     pub checks: Vec<Check>,
-    /// The price of each mistake, where the prices limited what the cases cost.
-    pub cap: Option<Vec<(String, f64)>>,
+    /// Present where it limited what the behavioural checks cost.
+    pub cap: Option<Cap>,
+}
+
+/// The most that the failed behavioural checks may cost together.
+pub(super) struct Cap {
+    /// What explains the failures, such as `one mistake explains`.
+    pub cause: String,
+    /// Each price, after what it is for.
+    pub prices: Vec<(String, f64)>,
+    /// The checks that share the loss.
+    pub covers: Vec<CheckId>,
+}
+
+impl Cap {
+    pub fn total(&self) -> f64 {
+        self.prices.iter().map(|(_, price)| price).sum()
+    }
+
+    fn of_diagnosis(partial: &Partial, judgement: &Judgement) -> Option<Self> {
+        let priced = judgement
+            .diagnosis
+            .iter()
+            .map(|one| Some((one.id.clone(), partial.price_of(&one.id)?)));
+        let prices: Vec<_> = priced.collect::<Option<_>>()?;
+        let cause = match prices.len() {
+            0 => return None,
+            1 => "one mistake explains",
+            _ => "known mistakes explain",
+        };
+        Some(Self { cause: cause.to_owned(), prices, covers: Vec::new() })
+    }
+
+    fn of_repair(partial: &Partial, judgement: &Judgement) -> Option<Self> {
+        let repair = judgement.repair.as_ref().filter(|repair| repair.complete)?;
+        let mut prices = Vec::new();
+        for (slips, price, what) in [
+            (repair.build_slips, partial.build_repair_price, " that stopped the build"),
+            (repair.slips, partial.repair_price, ""),
+        ] {
+            if slips > 0 {
+                let each = if slips > 1 {
+                    format!(", at {} each", text::points(price?))
+                } else {
+                    String::new()
+                };
+                prices.push((
+                    format!("{}{what}{each}", text::count(slips, "slip")),
+                    slips as f64 * price?,
+                ));
+            }
+        }
+        let cause = match repair.slips + repair.build_slips {
+            0 => return None,
+            1 => "one slip explains".to_owned(),
+            slips => format!("{slips} slips explain"),
+        };
+        Some(Self { cause, prices, covers: Vec::new() })
+    }
 }
 
 const ADDED_SINCE: &str = "Not run: this check was added after the submission was last graded.";
@@ -17,6 +75,9 @@ const NEEDS_REAL_ATTEMPT: &str = "No fault found, but this earns points only onc
 
 /// `carried_over` says that the judgement is of an earlier run, which may have had fewer checks.
 pub(super) fn credit(rubric: &Rubric, judgement: &Judgement, carried_over: bool) -> Credit {
+    let repair_cap = Cap::of_repair(&rubric.partial, judgement);
+    // A program that is a few slips from passing is no stub, however little it printed.
+    let real_attempt = judgement.real_attempt || repair_cap.is_some();
     let check = |item: &AutomaticItem| {
         let found = judgement.findings.iter().find(|finding| finding.id == item.spec.id);
         let finding = found.cloned().unwrap_or_else(|| {
@@ -28,7 +89,7 @@ pub(super) fn credit(rubric: &Rubric, judgement: &Judgement, carried_over: bool)
         });
         let mut message = finding.message;
         let share = match finding.verdict {
-            Verdict::Pass if !judgement.real_attempt && item.spec.needs_real_attempt => {
+            Verdict::Pass if !real_attempt && item.spec.needs_real_attempt => {
                 message = NEEDS_REAL_ATTEMPT.to_owned();
                 0.0
             }
@@ -53,39 +114,54 @@ pub(super) fn credit(rubric: &Rubric, judgement: &Judgement, carried_over: bool)
         }
     };
     let mut checks: Vec<_> = rubric.checks.iter().map(check).collect();
-    let cap = cap_the_loss(rubric, judgement, &mut checks);
+    let cap = cap_the_loss(rubric, judgement, repair_cap, &mut checks);
     Credit { checks, cap }
 }
 
 /// A failed check always costs something, however little of it was wrong.
 const MAX_RIGHT_SHARE: f64 = 0.99;
 
-/// Where known mistakes explain every failed case, scales those cases' losses down to the prices.
+/// Scales the losses of the behavioural checks down to the lowest cap that covers all of them.
 fn cap_the_loss(
     rubric: &Rubric,
     judgement: &Judgement,
+    repair_cap: Option<Cap>,
     checks: &mut [Check],
-) -> Option<Vec<(String, f64)>> {
-    let prices = judgement
-        .diagnosis
-        .iter()
-        .map(|mistake| Some((mistake.id.clone(), rubric.partial.price_of(&mistake.id)?)))
-        .collect::<Option<Vec<_>>>()?;
-    let failed: Vec<_> = checks
-        .iter_mut()
-        .zip(&rubric.checks)
-        .filter(|(check, item)| item.spec.behavioural && check.verdict != Verdict::Pass)
+) -> Option<Cap> {
+    let behavioural =
+        checks.iter_mut().zip(&rubric.checks).filter(|(_, item)| item.spec.behavioural);
+    let mut failed: Vec<_> = behavioural
         .map(|(check, _)| check)
+        .filter(|check| check.verdict != Verdict::Pass)
         .collect();
-    let cap: f64 = prices.iter().map(|(_, price)| price).sum();
+    // A diagnosis is made from finished outputs, so it says nothing of a crash.
+    let diagnosis_cap = Cap::of_diagnosis(&rubric.partial, judgement)
+        .filter(|_| failed.iter().all(|check| check.verdict == Verdict::Wrong));
+    let mut cap = diagnosis_cap
+        .into_iter()
+        .chain(repair_cap)
+        .min_by(|a, b| a.total().total_cmp(&b.total()))?;
+    failed.retain(|check| check.verdict.is_failure());
     let loss: f64 = failed.iter().map(|check| check.max_points - check.points).sum();
-    let explained =
-        !prices.is_empty() && failed.iter().all(|check| check.verdict == Verdict::Wrong);
-    if !explained || loss <= cap + EPSILON {
+    if loss <= cap.total() + EPSILON {
         return None;
     }
     for check in failed {
-        check.points = check.max_points - (check.max_points - check.points) * cap / loss;
+        check.points = check.max_points - (check.max_points - check.points) * cap.total() / loss;
+        cap.covers.push(check.id.clone());
     }
-    Some(prices)
+    Some(cap)
+}
+
+/// For staff: what a program would earn that builds once it is repaired, but still fails.
+pub(super) fn if_repaired(rubric: &Rubric, judgement: &Judgement) -> Option<String> {
+    let mut repaired = judgement.repaired.as_deref()?.clone();
+    // The first finding for a check counts, so these only fill in what was not judged again.
+    repaired.findings.extend(judgement.findings.iter().cloned());
+    let checks = credit(rubric, &repaired, true).checks;
+    Some(format!(
+        "It builds after a small repair, but still fails. Repaired, it would earn {} of the {} automatic points.",
+        text::points(checks.iter().map(|check| check.points).sum()),
+        text::points(checks.iter().map(|check| check.max_points).sum())
+    ))
 }

@@ -68,6 +68,7 @@ fn record(old: &Graded, pack_hash: &str) -> Record {
         real_attempt: basis.real_attempt,
         notes: old.notes.clone(),
         attention: basis.attention.clone(),
+        ..Judgement::default()
     };
     let attempt = old.attempt.clamp(1, MAX_ATTEMPTS) - 1;
     let mut handed_in = vec![HandedIn::Unknown; old.attempts.clamp(attempt + 1, MAX_ATTEMPTS)];

@@ -1,6 +1,6 @@
 //! One attempt's grade: the credit for its findings, then a person's marks, then the late penalty.
 
-use super::credit::credit;
+use super::credit::{credit, if_repaired};
 use super::late::{Arrival, Lateness};
 use super::marks::StudentMarks;
 use super::rubric::ManualItem;
@@ -22,6 +22,7 @@ pub(super) fn grade(
         credit.checks.iter().map(|check| marked(check.clone(), marks)).collect();
     let mut terms = arithmetic::group_terms(&credit, &checks);
     let mut attention = attention_for(&checks);
+    attention.extend(if_repaired(rubric, judgement));
     attention.extend(judgement.attention.iter().cloned());
     let mut basis = format_1::basis(judgement, arrival, &checks);
     for item in &rubric.manual {
@@ -68,6 +69,7 @@ pub(super) fn grade(
         provisional: stale || any(Verdict::Pending) && marks.score.is_none(),
         mistakes: judgement.diagnosis.iter().map(|mistake| mistake.id.clone()).collect(),
         hints: judgement.diagnosis.iter().map(|mistake| mistake.hint.clone()).collect(),
+        repair: judgement.repair.clone(),
         checks,
         arithmetic: terms,
         notes: judgement.notes.clone(),
@@ -78,7 +80,7 @@ pub(super) fn grade(
         submitted_at: arrival.shown.clone(),
         late: arrival.late,
         carried_over,
-        marks: Applied { points: marks.points.clone(), score: marks.score },
+        marks: Applied { points: marks.points.clone(), score: marks.score, comments: Vec::new() },
         basis,
         ..Graded::default()
     }

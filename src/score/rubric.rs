@@ -46,6 +46,8 @@ pub(super) struct Partial {
     pub share: f64,
     price: Option<f64>,
     prices: BTreeMap<String, f64>,
+    pub repair_price: Option<f64>,
+    pub build_repair_price: Option<f64>,
 }
 
 impl Partial {
@@ -57,7 +59,13 @@ impl Partial {
     fn of(pack: &Pack, known_mistakes: &[String]) -> Result<Self> {
         let partial: Self = pack.section("partial")?;
         within(pack, "partial.share", partial.share, 1.0)?;
-        within(pack, "partial.price", partial.price.unwrap_or(0.0), MAX_POINTS)?;
+        for (key, price) in [
+            ("partial.price", partial.price),
+            ("partial.repair_price", partial.repair_price),
+            ("partial.build_repair_price", partial.build_repair_price),
+        ] {
+            within(pack, key, price.unwrap_or(0.0), MAX_POINTS)?;
+        }
         for (id, &price) in &partial.prices {
             let key = format!("partial.prices.{id}");
             if !known_mistakes.contains(id) {

@@ -4,6 +4,7 @@ mod credit;
 mod late;
 mod marks;
 mod regrade;
+mod repair;
 mod rubric;
 mod sheet;
 mod times;

@@ -1,0 +1,32 @@
+//! The small edits that mend a failing program.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Repair {
+    pub places: Vec<RepairPlace>,
+    /// For staff only. It applies with `patch -p1` in the student's folder.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub patch: String,
+    /// Slips in what the program does. One slip may be repeated in several places.
+    pub slips: usize,
+    /// Slips that kept the program from building.
+    pub build_slips: usize,
+    /// The patched program passes every behavioural check.
+    pub complete: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RepairPlace {
+    pub file: String,
+    pub line: usize,
+    pub function: Option<String>,
+    /// What sort of thing to look at. It never gives the fix.
+    pub hint: String,
+    /// The sort of slip in a few words, by which the class page counts them.
+    pub sort: String,
+    /// The student's line, as handed in.
+    pub text: String,
+}

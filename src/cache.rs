@@ -22,7 +22,7 @@ const LIMIT_VARIABLE: &str = "GRIDGRADE_CACHE_MB";
 const DEFAULT_LIMIT_MB: u64 = 1024;
 const TEMPORARY_PREFIX: &str = "draft-";
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 pub struct Key([u8; 32]);
 
 impl Key {

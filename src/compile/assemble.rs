@@ -3,18 +3,21 @@
 //! A root is a file that gives the program its start. Each root is tried in turn, under each
 //! standard in turn, with just those other files whose definitions it needs.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::link::take_needed;
+use super::objects::{Compiled, Object};
+use super::recipe::language_of;
+use super::report::Selection;
 use super::sources::Sources;
-use super::symbols::Symbols;
-use super::toolchain::{ToolOutput, Unit, Variant};
-use super::{Artifact, Builder, Failure, Report, leading_includes, messages};
-use crate::files::{self, Files};
+use super::toolchain::Variant;
+use super::{Artifact, Builder, Failure, Report, messages};
+use crate::files;
 use crate::results::Verdict;
-use crate::text;
 
 // These bound the time that one submission can take.
 const MAX_ROOTS: usize = 4;
@@ -25,7 +28,7 @@ const DRIVER_SOURCE: &str = "gridgrade-driver.cpp";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Choice {
-    root: String,
+    pub root: String,
     pub standard: String,
 }
 
@@ -36,38 +39,68 @@ pub fn assemble(
     choice: Option<&Choice>,
 ) -> Result<(Artifact, Report)> {
     let roots = choice.map_or_else(|| sources.roots(), |choice| vec![&choice.root]);
-    let standards = choice
-        .map_or(&builder.toolchain.standards[..], |choice| std::slice::from_ref(&choice.standard));
-    let mut first_failure = None;
+    let mut failed: Vec<(Choice, Failure)> = Vec::new();
     for &root in roots.iter().take(MAX_ROOTS) {
+        let standards = choice
+            .map_or_else(|| builder.standards_to_try(sources), |choice| vec![&choice.standard]);
+        let mut failures = Vec::new();
         for standard in standards {
+            let tried = Choice { root: root.to_owned(), standard: standard.clone() };
             let mut assembly =
-                Assembly { builder, sources, variant, root, standard, broken: Vec::new() };
+                Assembly { builder, sources, variant, root, standard, files: Selection::default() };
             match assembly.build()? {
-                Ok((executable, objects)) => {
-                    return Ok((
-                        Ok(executable),
-                        assembly.report(&objects, first_failure.map(|(root, _)| root)),
-                    ));
+                Ok(executable) => {
+                    let report = assembly.files.report_program(builder, sources, tried, &failed);
+                    return Ok((Ok(executable), report));
                 }
                 Err(failure) => {
                     let hit_limit = failure.verdict != Verdict::Wrong;
-                    first_failure.get_or_insert((root, failure));
+                    failures.push((tried, failure));
                     if hit_limit {
                         break;
                     }
                 }
             }
         }
+        failed.extend(most_telling(sources, failures));
     }
-    let failure = first_failure.map_or_else(
-        || Failure::new("There are headers but no .cpp file. Hand in the .cpp files as well."),
+    // A scrap of code has no #include, uses none of the other files, and is full of errors.
+    failed.sort_by_key(|(Choice { root, .. }, failure)| {
+        (
+            !files::is_cpp(root),
+            files::looks_like_a_copy(root),
+            !sources.is_expected(root),
+            !sources.has_includes(root),
+            Reverse(sources.reach(root).len()),
+            !files::file_name(root).to_lowercase().starts_with("main."),
+            messages::error_count(&failure.stderr),
+        )
+    });
+    let report = Report::of_failure(builder, sources, &failed);
+    let failure = failed.into_iter().next().map_or_else(
+        || {
+            Failure::new(
+                "There are headers but no source file. Hand in the .cpp or .c files as well.",
+            )
+        },
         |(_, failure)| failure,
     );
-    let units = sources
-        .likely_units()
-        .filter(|&unit| Some(&unit) == roots.first() || !files::looks_like_a_copy(unit));
-    Ok((Err(failure), Report { files: program_files(sources, units), ..Report::default() }))
+    Ok((Err(failure), report))
+}
+
+/// The failure under the first standard, unless the files fare better as C.
+fn most_telling(
+    sources: &Sources,
+    mut failures: Vec<(Choice, Failure)>,
+) -> Option<(Choice, Failure)> {
+    failures.dedup_by_key(|(choice, _)| language_of(&choice.standard));
+    let mut failures = failures.into_iter();
+    let first = failures.next()?;
+    let as_c = failures.filter(|(choice, _)| sources.may_be_c(&choice.root));
+    [first]
+        .into_iter()
+        .chain(as_c)
+        .min_by_key(|(_, failure)| messages::error_count(&failure.stderr))
 }
 
 struct Assembly<'a> {
@@ -75,50 +108,45 @@ struct Assembly<'a> {
     sources: &'a Sources,
     variant: Variant,
     root: &'a str,
-    standard: &'a str,
-    /// The helpers that did not compile.
-    broken: Vec<(&'a str, Failure)>,
+    standard: &'a String,
+    files: Selection,
 }
 
-struct Object<'a> {
-    source: &'a str,
-    content: Vec<u8>,
-    symbols: Symbols,
-    warnings: Vec<String>,
-}
-
-/// An executable, and what it was made of.
-type Linked<'a> = (Vec<u8>, Vec<Object<'a>>);
-
-impl<'a> Assembly<'a> {
-    fn build(&mut self) -> Result<Result<Linked<'a>, Failure>> {
-        let mut chosen = match self.start()? {
-            Ok(objects) => objects,
+impl Assembly<'_> {
+    fn build(&mut self) -> Result<Artifact> {
+        let Self { builder, sources, variant, root, standard, .. } = *self;
+        match self.start()? {
+            Ok(objects) => self.files.used = objects,
             Err(failure) => return Ok(Err(failure)),
-        };
-        let mut helpers = self.sources.helpers(self.root);
-        helpers.truncate(MAX_HELPERS);
+        }
+        for path in sources.provided_units(root) {
+            match self.compile(path)? {
+                Ok(object) => self.files.used.push(object),
+                Err(failure) => return Ok(Err(failure)),
+            }
+        }
+        let mut helpers = sources.helpers(root);
         // A file with its own `main` is rarely needed, so it is compiled only if the rest fall short.
         let with_main =
-            helpers.split_off(helpers.partition_point(|path| !self.sources.defines_main(path)));
-        let mut unlinked = self.compile_helpers(&helpers)?;
-        let mut linked = self.link(&mut chosen, &mut unlinked)?;
+            helpers.split_off(helpers.partition_point(|path| !sources.defines_main(path)));
+        let mut link_with = |helpers: &[&str]| {
+            self.files
+                .compile_each(helpers, |path| builder.compile(sources, path, standard, variant))?;
+            take_needed(&mut self.files.used, &mut self.files.unused);
+            builder.link(sources, &self.files.used, variant)
+        };
+        let mut linked = link_with(&helpers)?;
         if linked.is_err() && !with_main.is_empty() {
-            unlinked.extend(self.compile_helpers(&with_main)?);
-            linked = self.link(&mut chosen, &mut unlinked)?;
+            linked = link_with(&with_main)?;
         }
-        let is_part =
-            |path: &str| !files::looks_like_a_copy(path) && !self.sources.defines_main(path);
-        let likely_cause =
-            self.broken.iter().find(|(path, _)| is_part(path)).map(|(_, failure)| failure.clone());
-        Ok(linked
-            .map(|executable| (executable, chosen))
-            .map_err(|failure| likely_cause.unwrap_or(failure)))
+        Ok(linked.map_err(|failure| {
+            self.files.likely_cause(sources, root, &failure).unwrap_or(&failure).clone()
+        }))
     }
 
     /// The root's object, and our driver where the recipe has one.
-    fn start(&self) -> Result<Result<Vec<Object<'a>>, Failure>> {
-        let root = match self.compile(self.root, self.root, Files::new())? {
+    fn start(&self) -> Result<Result<Vec<Arc<Object>>, Failure>> {
+        let root = match self.compile(self.root)? {
             Ok(root) => root,
             Err(failure) => return Ok(Err(failure)),
         };
@@ -127,30 +155,23 @@ impl<'a> Assembly<'a> {
         else {
             return Ok(Ok(vec![root]));
         };
-        let symbols = Symbols::of(compiled);
-        if root.symbols.resolves_any_of(&[&symbols])
+        let compiled = Arc::new(Object::new(DRIVER_SOURCE, self.standard, compiled.clone()));
+        if root.symbols.resolves_any_of(&[&compiled.symbols])
             && self.sources.has_return_type_of(driver, self.root)
         {
-            return Ok(Ok(vec![
-                root,
-                Object {
-                    source: DRIVER_SOURCE,
-                    content: compiled.clone(),
-                    symbols,
-                    warnings: Vec::new(),
-                },
-            ]));
+            return Ok(Ok(vec![root, compiled]));
         }
         // The signature is not the handout's. That costs a code rule, and need not cost the build.
         let includes: Vec<_> =
             driver.declaration.lines().filter(|line| line.starts_with('#')).collect();
         let source = driver.after(&format!("#include \"{}\"\n{}", self.root, includes.join("\n")));
-        let joined = self.compile(
-            self.root,
-            DRIVER_SOURCE,
-            Files::from([(DRIVER_SOURCE.to_owned(), source.into())]),
-        )?;
-        Ok(joined.map(|object| vec![object]).map_err(|_| {
+        let sources = self.sources.with_unit(DRIVER_SOURCE, source.as_bytes());
+        let joined = self.builder.compile(&sources, DRIVER_SOURCE, self.standard, self.variant)?;
+        let in_place_of_root = |joined: Arc<Object>| {
+            let object = Object::new(self.root, &root.standard, joined.content.clone());
+            vec![Arc::new(Object { warnings: root.warnings.clone(), ..object })]
+        };
+        Ok(joined.map(in_place_of_root).map_err(|_| {
             Failure::new(format!(
                 "No file defines the function `{}` in a form that the grader can call. Compare its name and \
                  parameters with the handout's, and check that it is not inside a class or a namespace.",
@@ -159,146 +180,50 @@ impl<'a> Assembly<'a> {
         }))
     }
 
-    fn compile_helpers(&mut self, helpers: &[&'a str]) -> Result<Vec<Object<'a>>> {
-        let mut objects = Vec::new();
-        for &path in helpers {
-            if self.broken.iter().filter(|(_, failure)| failure.verdict != Verdict::Wrong).count()
-                >= MAX_COMPILES_OVER_LIMIT
-            {
-                break;
-            }
-            match self.compile(path, path, Files::new())? {
-                Ok(object) => objects.push(object),
-                Err(failure) => self.broken.push((path, failure)),
-            }
-        }
-        Ok(objects)
-    }
-
-    /// Compiles `path`, which is the student's file `source` or one of `own_files` that includes it.
-    fn compile(
-        &self,
-        source: &'a str,
-        path: &str,
-        own_files: Files,
-    ) -> Result<Result<Object<'a>, Failure>> {
-        let Self { builder, sources, variant, standard, .. } = *self;
-        let compile = |precompiled| {
-            let files = sources.contents().into_iter().chain(own_files.clone()).collect();
-            builder.toolchain.compile(Unit { path, files, standard, variant, precompiled })
-        };
-        let header = builder.headers.best(&leading_includes::of(sources, source), variant);
-        let header = header.filter(|_| standard == builder.toolchain.standards[0]);
-        let output = match compile(header.as_deref())? {
-            // A failure, and its wording, must be the plain compiler's own.
-            ToolOutput { artifact: Err(failure), .. }
-                if header.is_some() && failure.verdict != Verdict::Timeout =>
-            {
-                compile(None)?
-            }
-            output => output,
-        };
-        let warnings = messages::warnings(&output.stderr);
-        Ok(output.artifact.map(|content| Object {
-            source,
-            symbols: Symbols::of(&content),
-            content,
-            warnings,
-        }))
-    }
-
-    /// Moves from `unlinked` to `chosen` what the program needs, and links it.
-    fn link(
-        &self,
-        chosen: &mut Vec<Object<'a>>,
-        unlinked: &mut Vec<Object<'a>>,
-    ) -> Result<Artifact> {
-        loop {
-            let have: Vec<_> = chosen.iter().map(|object| &object.symbols).collect();
-            let useful =
-                (0..unlinked.len()).filter(|&index| unlinked[index].symbols.resolves_any_of(&have));
-            // One that clashes is taken if no other has the symbol, so that the linker names the clash.
-            let Some(index) =
-                useful.min_by_key(|&index| unlinked[index].symbols.clashes_with(&have))
-            else {
-                break;
-            };
-            chosen.push(unlinked.remove(index));
-        }
-        let objects =
-            chosen.iter().map(|object| (format!("{}.o", object.source), object.content.clone()));
-        Ok(self.builder.toolchain.link(objects.collect(), self.variant)?.artifact)
-    }
-
-    fn report(&self, objects: &[Object], first_failed: Option<&str>) -> Report {
-        let files = program_files(self.sources, objects.iter().map(|object| object.source));
-        let used: BTreeSet<_> =
-            objects.iter().flat_map(|object| self.sources.reach(object.source)).collect();
-        let mut notes: Vec<_> = used
-            .iter()
-            .filter_map(|path| self.sources.get(path))
-            .flat_map(|source| source.notes.clone())
-            .collect();
-        let usual = &self.builder.toolchain.standards[0];
-        if self.standard != usual {
-            notes.push(format!(
-                "The program was built as {}, because it does not build as {usual}.",
-                self.standard
-            ));
-        }
-        let left_out =
-            self.sources.paths().filter(|path| files::is_cpp(path) && !used.contains(path));
-        notes.extend(left_out.take(10).map(|path| {
-            text::printable(format!(
-                "{path} was left out: {}.",
-                self.why_left_out(path, first_failed)
-            ))
-        }));
-        notes.extend(objects.iter().flat_map(|object| object.warnings.clone()));
-        let choice =
-            Some(Choice { root: self.root.to_owned(), standard: self.standard.to_owned() });
-        let is_rival = |path: &&str| {
-            self.sources.defines_entry(path)
-                && !used.contains(path)
-                && !files::looks_like_a_copy(path)
-        };
-        let rivals: Vec<_> = self.sources.paths().filter(is_rival).collect();
-        let doubt = (!rivals.is_empty() && !self.sources.is_expected(self.root)).then(|| {
-            format!(
-                "{} was graded, but the program may be {}.",
-                text::printable(self.root),
-                text::some_of(rivals, 3)
-            )
-        });
-        Report { files, notes, doubt, choice }
-    }
-
-    fn why_left_out(&self, path: &str, first_failed: Option<&str>) -> String {
-        if first_failed == Some(path) {
-            format!("it does not build, so {} was graded in its place", self.root)
-        } else if self.broken.iter().any(|(broken, _)| *broken == path) {
-            "it does not compile, and the program builds without it".to_owned()
-        } else if self.sources.defines_entry(path) {
-            format!("it is another version of the program, and {} was chosen", self.root)
-        } else if self.sources.defines_main(path) {
-            "the grader supplies its own main".to_owned()
-        } else {
-            "the program needs nothing from it".to_owned()
-        }
+    /// A provided file may need another standard than the student's files do.
+    fn compile(&self, path: &str) -> Result<Compiled> {
+        let others =
+            self.builder.toolchain.standards.iter().filter(|_| self.sources.is_packs(path));
+        let standards = [self.standard].into_iter().chain(others);
+        self.builder.compile_under_any(self.sources, path, standards, self.variant)
     }
 }
 
-/// The units, what they include, and the handout's header even if none includes it.
-fn program_files<'a>(sources: &'a Sources, units: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut reached: BTreeSet<_> = units.flat_map(|unit| sources.reach(unit)).collect();
-    for header in sources.paths().filter(|path| files::is_header(path) && sources.is_expected(path))
-    {
-        if !reached
-            .iter()
-            .any(|path| files::file_name(path).eq_ignore_ascii_case(files::file_name(header)))
-        {
-            reached.insert(header);
+impl Selection {
+    /// Adds each of these units to the unused or to the broken ones.
+    pub fn compile_each(
+        &mut self,
+        paths: &[&str],
+        compile: impl Fn(&str) -> Result<Compiled>,
+    ) -> Result<()> {
+        for &path in paths.iter().take(MAX_HELPERS) {
+            let over_limit =
+                self.broken.iter().filter(|(_, failure)| failure.verdict != Verdict::Wrong);
+            if over_limit.count() >= MAX_COMPILES_OVER_LIMIT {
+                break;
+            }
+            match compile(path)? {
+                Ok(object) => self.unused.push(object),
+                Err(failure) => self.broken.push((path.to_owned(), failure)),
+            }
         }
+        Ok(())
     }
-    reached.into_iter().map(str::to_owned).collect()
+
+    /// Where a link lacks a function, the error of the file that would have supplied it.
+    pub fn likely_cause(&self, sources: &Sources, root: &str, link: &Failure) -> Option<&Failure> {
+        let Some(messages::LinkError::Undefined(symbol)) = messages::link_error(&link.stderr)
+        else {
+            return None;
+        };
+        let name = messages::function_name(symbol);
+        let broken = self.broken.iter().filter(|(path, _)| {
+            let is_other_program = sources.defines_main(path) && !sources.is_packs(root);
+            !files::looks_like_a_copy(path) && !is_other_program || sources.is_only_unit(path)
+        });
+        broken
+            .min_by_key(|(path, _)| (!sources.defines(path, name), !sources.has_includes(path)))
+            .filter(|(path, _)| sources.mentions(path, name))
+            .map(|(_, failure)| failure)
+    }
 }

@@ -137,7 +137,7 @@ mod tests {
     fn leading(header: &str, unit: &str) -> String {
         let files =
             Files::from([("a.h".to_owned(), header.into()), ("a.cpp".to_owned(), unit.into())]);
-        let sources = Sources::read(&files, &Recipe::default());
+        let sources = Sources::read(&files, &Recipe::default().into());
         Vec::from_iter(of(&sources, "a.cpp")).join(" ")
     }
 

@@ -1,115 +1,171 @@
-//! Reads the compiler's messages, and tells a student's fault from the machine's.
+//! Reads the messages of g++, Clang and their linkers, and puts the first error into plain words.
 
 use std::sync::LazyLock;
 
-use anyhow::{Result, bail};
-use regex::{Captures, Regex};
+use regex::Regex;
 
-use super::Failure;
-use crate::results::Verdict;
-use crate::sandbox::{Ending, RunLimits};
+use super::{Failure, advice};
 use crate::text::{self, pattern};
 
 const MAX_WARNINGS: usize = 3;
 
-/// `file:line:column: kind: text`, in a file of the student's, whose paths are relative.
-static DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:\./)?([^/\s].*?):(\d+):(?:\d+:)? (fatal error|error|warning): (.*)")
-});
+/// A message about a place in a source.
+pub struct Diagnostic<'a> {
+    /// Relative for a file that we handed to the compiler, and absolute for a library's.
+    pub file: &'a str,
+    pub line: usize,
+    /// From 1. It is 0 where the compiler gives none.
+    pub column: usize,
+    /// `error`, `warning` or `note`. It is empty where g++ says how it came to a template.
+    pub severity: &'a str,
+    pub text: &'a str,
+}
 
-/// Why the compiler or linker made nothing. An error where the student cannot be to blame.
-pub fn failure(ending: Ending, stderr: &[u8], limits: RunLimits) -> Result<Failure> {
-    let stderr = String::from_utf8_lossy(stderr);
-    // Lines that quote the student's code start with a space or their file's name.
-    let tool_lines =
-        || stderr.lines().filter(|line| !line.starts_with(' ') && !DIAGNOSTIC.is_match(line));
-    let says = |phrases: &[&str]| {
-        tool_lines().any(|line| phrases.iter().any(|phrase| line.contains(phrase)))
-    };
-    let over_limit = |verdict, what: String| {
-        let message = format!(
-            "The compiler was stopped because it {what}. Look for a huge array with starting values, a file that \
-             includes itself, or a macro or template that keeps growing."
-        );
-        Ok(Failure { verdict, ..Failure::new(message) })
-    };
-    match ending {
-        Ending::CpuTimeout { seconds } => {
-            over_limit(Verdict::Timeout, format!("ran for more than {seconds} s"))
-        }
-        // The compiler removes the file that grew too large, so only its message shows this.
-        _ if matches!(ending, Ending::OutputLimit { .. })
-            || says(&["File size limit exceeded"]) =>
-        {
-            over_limit(Verdict::OutputLimit, format!("wrote more than {} MB", limits.output_mb))
-        }
-        _ if matches!(ending, Ending::MemoryLimit { .. })
-            || says(&["memory exhausted", "out of memory"]) =>
-        {
-            over_limit(
-                Verdict::MemoryLimit,
-                format!("needed more than {} MB of memory", limits.memory_mb),
+pub enum LinkError<'a> {
+    Undefined(&'a str),
+    Duplicate(&'a str),
+}
+
+impl<'a> Diagnostic<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        static FORM: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"^(?:\./)?(\S.*?):(\d+):(?:(\d+):)? (?:(?:fatal )?(error|warning|note): |  )(.*)",
             )
-        }
-        Ending::Exited(_)
-            if !says(&[
-                "signal terminated",
-                "terminated with signal",
-                "No space left",
-                "cannot execute",
-                "unable to execute",
-                "Resource temporarily",
-            ]) =>
-        {
-            Ok(Failure { details: first_errors(&stderr), ..Failure::new(headline(&stderr)) })
-        }
-        _ => bail!(
-            "the compiler broke down ({ending:?}). Grade again with less else running.\n{}",
-            text::excerpt(stderr.as_bytes(), 4)
-        ),
+        });
+        let found = FORM.captures(line)?;
+        let part = |index| found.get(index).map_or("", |part| part.as_str());
+        let [line, column] = [2, 3].map(|index| part(index).parse().unwrap_or(0));
+        Some(Self { file: part(1), line, column, severity: part(4), text: part(5) })
+    }
+
+    pub fn is_in_library(&self) -> bool {
+        self.file.starts_with('/')
+    }
+
+    pub fn place(&self) -> String {
+        format!("{}, line {}", shown(self.file), self.line)
     }
 }
 
-fn headline(stderr: &str) -> String {
-    static LINKER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(undefined reference to|multiple definition of) [`'](.*?)'"));
-    let error = stderr
-        .lines()
-        .filter_map(|line| DIAGNOSTIC.captures(line))
-        .find(|found| &found[3] != "warning");
-    if let Some(found) = error {
-        return format!("The program does not compile. The first error is in {}", located(&found));
+/// The lines that are neither a diagnostic nor a quotation of the source.
+pub fn tool_lines(stderr: &str) -> impl Iterator<Item = &str> {
+    stderr.lines().filter(|line| !line.starts_with(' ') && Diagnostic::parse(line).is_none())
+}
+
+pub fn error_count(stderr: &str) -> usize {
+    stderr.lines().filter_map(Diagnostic::parse).filter(|found| found.severity == "error").count()
+}
+
+/// The first error, and then the places that led to it and the notes on it.
+pub fn first_error(stderr: &str) -> Vec<Diagnostic<'_>> {
+    let mut all: Vec<_> = stderr.lines().filter_map(Diagnostic::parse).collect();
+    let Some(first) = all.iter().position(|found| found.severity == "error") else {
+        return Vec::new();
+    };
+    let before = all[..first].iter().rev().take_while(|found| found.severity.is_empty()).count();
+    let after = all[first + 1..].iter().take_while(|found| found.severity == "note").count();
+    all.truncate(first + 1 + after);
+    all.drain(..first - before);
+    all[..=before].rotate_right(1);
+    all
+}
+
+pub fn link_error(stderr: &str) -> Option<LinkError<'_>> {
+    // As GNU's linkers, LLVM's and Apple's word them.
+    static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r#"(?m)undefined reference to [`'](.*)'|undefined symbol: (.*)|^ +"_?(.*)", referenced from:"#,
+        )
+    });
+    static DUPLICATE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"multiple definition of [`'](.*?)'|duplicate symbol: (.*)|duplicate symbol '_?(.*)'",
+        )
+    });
+    let symbol =
+        |form: &Regex| Some(form.captures(stderr)?.iter().skip(1).flatten().next()?.as_str());
+    symbol(&DUPLICATE).map(LinkError::Duplicate).or(symbol(&UNDEFINED).map(LinkError::Undefined))
+}
+
+/// `push` for `Stack<int>::push(int const&)`.
+pub fn function_name(symbol: &str) -> &str {
+    let qualified = symbol.split(['(', '[']).next().unwrap_or(symbol);
+    if let Some(at) = qualified.find("operator") {
+        return &qualified[at..];
     }
-    match LINKER.captures(stderr) {
-        Some(found) if found[1].starts_with("undefined") => format!(
-            "The program does not link: `{}` is used but never defined. Check that its definition has the same name \
-             and parameters as its declaration, and that its file was handed in.",
-            shown(&found[2])
+    // A template's arguments follow its name, and its return type comes before it.
+    let mut depth = 0;
+    let parts = qualified.split(|c| {
+        depth += i32::from(c == '<') - i32::from(c == '>');
+        depth > 0 || matches!(c, '>' | ':' | ' ')
+    });
+    parts.filter(|part| !part.is_empty()).last().unwrap_or(qualified)
+}
+
+pub fn failure(stderr: &str) -> Failure {
+    Failure {
+        details: first_errors(stderr),
+        stderr: stderr.to_owned(),
+        ..Failure::new(headline(stderr))
+    }
+}
+
+/// Such as "lab.cpp, line 3: expected ';' before 'return'. Look for ...".
+pub fn described_error(stderr: &str) -> Option<String> {
+    let chain = first_error(stderr);
+    let (error, place) = (chain.first()?, chain.iter().find(|found| !found.is_in_library())?);
+    let described = format!("{}: {}", place.place(), shown(error.text));
+    let stop = if described.ends_with(['.', '?']) { "" } else { "." };
+    Some(match advice::on_error(error.text) {
+        Some(advice) => format!("{described}{stop} {advice}"),
+        None => format!("{described}{stop}"),
+    })
+}
+
+fn headline(stderr: &str) -> String {
+    if let Some(error) = described_error(stderr) {
+        return format!("The program does not compile. The first error is in {error}");
+    }
+    match link_error(stderr) {
+        Some(LinkError::Undefined(symbol)) => format!(
+            "The program does not link: `{}` is used but never defined. {}",
+            shown(symbol),
+            advice::on_undefined(symbol)
         ),
-        Some(found) => format!(
+        Some(LinkError::Duplicate(symbol)) => format!(
             "The program does not link: `{}` is defined more than once. Look for a definition in a header that \
              several files include.",
-            shown(&found[2])
+            shown(symbol)
         ),
+        None if stderr.trim().is_empty() => "The compiler crashed on this program.".to_owned(),
         None => "The program does not build. Start with the compiler's first message.".to_owned(),
     }
 }
 
+/// The library's types as a student writes them.
 fn plain_names(stderr: &str) -> String {
-    stderr.replace(
-        "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >",
-        "std::string",
-    )
+    static INTERNAL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"__cxx11::|__1::|\[abi:\w+\]| \[-[Wf][\w=,+-]+\]"));
+    static STRING: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"basic_string<char, std::char_traits<char>, std::allocator<char> ?>")
+    });
+    static ALLOCATOR: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r", std::allocator<(?:[^<>]|<[^<>]*>)*> ?>"));
+    let plain = INTERNAL.replace_all(stderr, "");
+    ALLOCATOR.replace_all(&STRING.replace_all(&plain, "string"), ">").into_owned()
 }
 
 /// From the first error on, since warnings may come before it.
 fn first_errors(stderr: &str) -> String {
     let stderr = plain_names(stderr);
     let lines: Vec<_> = stderr.lines().collect();
-    let first = lines
-        .iter()
-        .position(|line| line.contains("error: ") && !line.starts_with("collect2"))
-        .unwrap_or(0);
+    let is_error = |line: &&str| {
+        line.contains("error: ")
+            && !line.contains("ld returned")
+            && !line.contains("linker command")
+    };
+    let first = lines.iter().position(is_error).unwrap_or(0);
     let context =
         lines[..first].iter().rev().take(4).take_while(|line| line.ends_with([':', ','])).count();
     text::excerpt(lines[first - context..].join("\n").as_bytes(), 16)
@@ -118,21 +174,15 @@ fn first_errors(stderr: &str) -> String {
 /// The warnings about the student's own files, as notes.
 pub fn warnings(stderr: &[u8]) -> Vec<String> {
     let stderr = String::from_utf8_lossy(stderr);
-    let note = |found: Captures| {
-        format!("The compiler warns about {}. A warning costs no points.", located(&found))
+    let note = |found: Diagnostic| {
+        let (place, text) = (found.place(), shown(found.text));
+        format!("The compiler warns about {place}: {text}. A warning costs no points.")
     };
-    stderr
-        .lines()
-        .filter_map(|line| DIAGNOSTIC.captures(line))
-        .take(MAX_WARNINGS)
-        .map(note)
-        .collect()
+    let all = stderr.lines().filter_map(Diagnostic::parse);
+    let own = all.filter(|found| found.severity == "warning" && !found.is_in_library());
+    own.take(MAX_WARNINGS).map(note).collect()
 }
 
-fn located(diagnostic: &Captures) -> String {
-    format!("{}, line {}: {}", shown(&diagnostic[1]), &diagnostic[2], shown(&diagnostic[4]))
-}
-
-fn shown(text: &str) -> String {
+pub fn shown(text: &str) -> String {
     text::clip(&text::printable(plain_names(text)), 160)
 }

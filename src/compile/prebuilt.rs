@@ -3,18 +3,30 @@
 use anyhow::Result;
 use object::{Architecture, Object, ObjectSymbol};
 
+use super::sources::Sources;
 use super::{Builder, Failure, Program};
 use crate::cache::Key;
+use crate::cpp::Language;
 use crate::files::{self, Files};
 use crate::sandbox::Role;
 use crate::text;
 
-pub fn program(builder: &Builder, files: &Files) -> Result<Result<Program, Failure>> {
+pub fn program(
+    builder: &Builder,
+    sources: &Sources,
+    files: &Files,
+) -> Result<Result<Program, Failure>> {
     let executables: Vec<_> =
         files.iter().filter(|(_, content)| files::is_executable(content)).collect();
+    let extension = if builder.recipe.language == Language::C { "c" } else { "cpp" };
     let refuse = |message: String| {
-        Ok(Err(Failure::new(format!("{message} Hand in the .cpp and .h files."))))
+        Ok(Err(Failure::new(format!("{message} Hand in the .{extension} and .h files."))))
     };
+    if !sources.roots().is_empty() || !builder.recipe.case_mains.is_empty() {
+        return refuse(
+            "There is no source of your own for the assignment's `main` to call.".to_owned(),
+        );
+    }
     let (path, content) = match executables[..] {
         [only] => only,
         [] => return refuse("There is no source and no program.".to_owned()),

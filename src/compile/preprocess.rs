@@ -9,27 +9,24 @@ use crate::files::{self, Files};
 
 pub struct BuildPreprocessor<'a> {
     builder: &'a Builder,
-    standard: &'a str,
+    report: &'a Report,
 }
 
 impl Builder {
-    /// Works under the standard that served, or under the first where the program did not build.
+    /// Works on each file under the standard that it was built with, or else under the first.
     pub fn preprocessor<'a>(&'a self, report: &'a Report) -> BuildPreprocessor<'a> {
-        let served = report.choice.as_ref().map(|choice| &choice.standard);
-        BuildPreprocessor {
-            builder: self,
-            standard: served.unwrap_or(&self.toolchain.standards[0]),
-        }
+        BuildPreprocessor { builder: self, report }
     }
 }
 
 impl Preprocessor for BuildPreprocessor<'_> {
-    fn language(&self, _: &str) -> Language {
-        Language::Cpp
+    fn language(&self, path: &str) -> Language {
+        self.report.language_of(path).unwrap_or(self.builder.recipe.language)
     }
 
     fn preprocess(&self, files: &Files, path: &str) -> Result<Option<Preprocessed>> {
-        let Self { builder: Builder { toolchain, cache, .. }, standard } = self;
+        let Builder { toolchain, cache, .. } = self.builder;
+        let standard = self.report.standards.get(path).unwrap_or(&toolchain.standards[0]);
         let key = Key::of(&("preprocess", toolchain.key(), standard, files::hash(files), path))?;
         if let Some(known) = cache.get_json(key) {
             return Ok(known);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::Builder;
+use super::case_mains::CasePrograms;
 use crate::cache::{Key, Memo};
 use crate::pack::Limits;
 use crate::sandbox::{
@@ -19,6 +20,7 @@ pub struct Program {
     limits: Limits,
     readable: Vec<PathBuf>,
     origin: Origin,
+    case_mains: Option<CasePrograms>,
     pub memo: Memo,
     sandbox: Arc<Sandbox>,
 }
@@ -41,6 +43,7 @@ impl Program {
             limits: builder.limits,
             readable: builder.toolchain.library_folders().cloned().collect(),
             origin: Origin::Source,
+            case_mains: None,
             memo: Memo::open(&builder.cache, Key::of(&("verdicts", build))?),
             sandbox: Arc::clone(&builder.sandbox),
         })
@@ -54,6 +57,10 @@ impl Program {
         self.readable.extend(preload.iter().map(|library| library.to_path_buf()));
         self.origin = Origin::ReadyMade { preload, takes_preload };
         self
+    }
+
+    pub(super) fn with_case_mains(self, programs: CasePrograms) -> Self {
+        Self { case_mains: Some(programs), ..self }
     }
 
     pub fn is_from_source(&self) -> bool {
@@ -83,6 +90,11 @@ impl Program {
 
 impl Runner for Program {
     fn run(&self, input: &Input) -> Result<Run> {
+        if let Some(programs) = &self.case_mains
+            && let Some(run) = programs.run(input)?
+        {
+            return Ok(run);
+        }
         let mut input = input.clone();
         input.environment.extend(self.environment());
         let time_factor = if input.long { 3.0 } else { 1.0 }

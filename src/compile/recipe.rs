@@ -1,10 +1,19 @@
 //! How an assignment turns a student's files into a program.
 
+use std::collections::BTreeSet;
+
+use anyhow::Result;
 use serde::Serialize;
 
-use crate::pack::Pack;
+use crate::cpp::{self, Language};
+use crate::files::{self, Files};
+use crate::pack::{self, CaseFile, Pack};
+use crate::sandbox::CaseMain;
+use crate::text;
 
-#[derive(Clone, Debug, Default, Serialize)]
+const C_STANDARDS: [&str; 3] = ["gnu17", "gnu89", "gnu2x"];
+
+#[derive(Clone, Default, Serialize)]
 pub struct Recipe {
     /// The files that the handout asks for, which win over other copies.
     pub expected_files: Vec<String>,
@@ -12,9 +21,17 @@ pub struct Recipe {
     pub driver: Option<Driver>,
     /// C++ that is linked into a program built from source, and preloaded into a prebuilt one.
     pub support_code: Option<String>,
-    /// Tried in order, until one builds.
-    pub standards: Vec<String>,
-    pub flags: Vec<String>,
+    pub language: Language,
+    pub options: pack::Build,
+    /// The pack's `provided/` folder, which is built with every submission.
+    pub provided: Files,
+    /// The public ones first.
+    pub case_mains: Vec<CaseMain>,
+    /// Whether every case has a `main` of its own, so that the program needs none.
+    pub only_case_mains: bool,
+    /// The words and file names of the solution and of the pack's public sources. A message may
+    /// name these, and nothing else that a hidden `main` holds.
+    pub public_names: BTreeSet<String>,
 }
 
 /// Our own `main` around one function of the student's.
@@ -30,13 +47,86 @@ pub struct Driver {
 
 impl Recipe {
     /// Adds the pack's settings to what its kind of assignment needs.
-    pub fn with_pack(self, pack: &Pack) -> Self {
-        let build = pack.settings.build.clone();
-        Self { standards: build.standards, flags: build.flags, ..self }
+    pub fn with_pack(self, pack: &Pack) -> Result<Self> {
+        let language = pack.settings.language;
+        if language == Language::C && self.driver.is_some() {
+            let cause = "this kind of assignment is written in C++. Remove `language`.";
+            return Err(pack.error("language", cause));
+        }
+        let provided = pack.provided();
+        let mut case_mains: Vec<_> = pack.case_mains().map(|case| (&case).into()).collect();
+        case_mains.retain(|_| self.driver.is_none());
+        case_mains.sort_by_key(|main: &CaseMain| main.hidden);
+
+        let mut public_names = BTreeSet::new();
+        if case_mains.iter().any(|main| main.hidden) {
+            let solution = pack.solution()?.unwrap_or_default();
+            let shown = case_mains.iter().filter(|main| !main.hidden);
+            let shown = shown.map(|main| (&main.path, &main.source));
+            for (path, source) in solution.iter().chain(&provided).chain(shown) {
+                public_names.insert(files::file_name(path).to_owned());
+                public_names.extend(names_in(source));
+            }
+        }
+        let has_main = |case: &CaseFile| {
+            pack.case_mains().any(|main| main.stem.eq_ignore_ascii_case(case.stem))
+        };
+        let only_case_mains =
+            !case_mains.is_empty() && pack.cases("in").unwrap_or_default().iter().all(has_main);
+        let options = pack.settings.build.clone();
+        Ok(Self { language, options, provided, case_mains, only_case_mains, public_names, ..self })
     }
 
     pub fn expected_names(&self) -> Vec<&str> {
         self.expected_files.iter().map(String::as_str).collect()
+    }
+
+    /// The student's files with the provided ones in place of any of the same name, and a note for
+    /// each file that the student had changed.
+    pub(super) fn with_provided(&self, students: &Files) -> (Files, Vec<String>) {
+        let (mut all, mut notes) = (self.provided.clone(), Vec::new());
+        for (path, content) in students {
+            match self.provided_in_place_of(path) {
+                None => drop(all.insert(path.clone(), content.clone())),
+                Some(provided) if text::decode(provided) == text::decode(content) => {}
+                Some(_) => notes.push(format!(
+                    "{} was replaced by the assignment's own file of that name, so your changes to it were not used.",
+                    text::printable(path)
+                )),
+            }
+        }
+        (all, notes)
+    }
+
+    fn provided_in_place_of(&self, path: &str) -> Option<&[u8]> {
+        let is_namesake =
+            |other: &str| files::file_name(other).eq_ignore_ascii_case(files::file_name(path));
+        self.provided.iter().find(|(other, _)| is_namesake(other)).map(|(_, content)| &content[..])
+    }
+
+    /// The pack's standards for this language, or the usual ones where it names none.
+    pub(super) fn standards(&self, language: Language) -> Vec<String> {
+        let mut named = self.options.standards.clone();
+        named.retain(|standard| language_of(standard) == language);
+        match language {
+            _ if !named.is_empty() => named,
+            Language::C => C_STANDARDS.map(String::from).into(),
+            Language::Cpp => pack::Build::default().standards,
+        }
+    }
+}
+
+pub(super) fn language_of(standard: &str) -> Language {
+    if standard.contains("++") { Language::Cpp } else { Language::C }
+}
+
+pub(super) fn names_in(source: &[u8]) -> impl Iterator<Item = String> {
+    cpp::code_tokens(source).filter(cpp::Token::is_name).map(|token| token.text.into_owned())
+}
+
+impl From<&CaseFile<'_>> for CaseMain {
+    fn from(case: &CaseFile) -> Self {
+        Self { path: case.path.to_owned(), source: case.content.to_vec(), hidden: case.hidden }
     }
 }
 

@@ -3,57 +3,72 @@
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::{Driver, Recipe};
 use crate::cpp::{self, Outline};
 use crate::files::{self, Files, file_name};
 use crate::text;
 
+#[derive(Clone)]
 pub struct Sources {
-    files: BTreeMap<String, Source>,
-    recipe: Recipe,
+    /// The student's and the pack's.
+    files: BTreeMap<String, Arc<Source>>,
+    /// The case's `main` or the driver, if one was added.
+    added: Option<String>,
+    /// A note for each changed file of the student's that a provided one replaces.
+    pub replaced: Vec<String>,
+    pub recipe: Arc<Recipe>,
 }
 
 pub struct Source {
     pub content: Vec<u8>,
-    /// The student's own files that it includes, by the name that it now gives them.
+    /// The other sources that it includes, by the name that it now gives them.
     pub includes: BTreeMap<String, String>,
     pub notes: Vec<String>,
     outline: Outline,
 }
 
 impl Sources {
-    pub fn read(all: &Files, recipe: &Recipe) -> Self {
+    pub fn read(students: &Files, recipe: &Arc<Recipe>) -> Self {
+        let (all, replaced) = recipe.with_provided(students);
         let mut files = BTreeMap::new();
-        let mut waiting: Vec<_> = all
-            .keys()
-            .filter(|path| files::is_cpp(path) || files::is_header(path))
-            .cloned()
-            .collect();
+        let is_source = |path: &&String| {
+            files::is_cpp(path) || files::is_header(path) || recipe.provided.contains_key(*path)
+        };
+        let mut waiting: Vec<_> = all.keys().filter(is_source).cloned().collect();
         while let Some(path) = waiting.pop() {
             if let Entry::Vacant(entry) = files.entry(path) {
-                let source = Source::read(entry.key(), all, recipe);
+                let source = Source::read(entry.key(), &all, recipe);
                 waiting.extend(source.includes.values().cloned());
-                entry.insert(source);
+                entry.insert(Arc::new(source));
             }
         }
-        Self { files, recipe: recipe.clone() }
+        Self { files, added: None, replaced, recipe: Arc::clone(recipe) }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.files.is_empty()
+    /// These sources and one more unit of the pack's.
+    pub fn with_unit(&self, path: &str, content: &[u8]) -> Self {
+        let mut names: Files = self.files.keys().map(|path| (path.clone(), Vec::new())).collect();
+        names.insert(path.to_owned(), content.to_vec());
+        let mut files = self.files.clone();
+        files.insert(path.to_owned(), Arc::new(Source::read(path, &names, &self.recipe)));
+        Self { files, added: Some(path.to_owned()), ..self.clone() }
+    }
+
+    pub fn is_packs(&self, path: &str) -> bool {
+        self.recipe.provided.contains_key(path) || self.added.as_deref() == Some(path)
     }
 
     pub fn get(&self, path: &str) -> Option<&Source> {
-        self.files.get(path)
+        self.files.get(path).map(Arc::as_ref)
     }
 
     pub fn hash(&self) -> String {
         let with_notes =
             |source: &Source| [source.notes.concat().as_bytes(), b"\0", &source.content].concat();
-        files::hash(
-            &self.files.iter().map(|(path, source)| (path.clone(), with_notes(source))).collect(),
-        )
+        let each = self.files.iter().map(|(path, source)| (path.clone(), with_notes(source)));
+        files::hash(&each.collect()) + &self.replaced.concat()
     }
 
     /// The file itself and all that it includes, however indirectly.
@@ -68,9 +83,50 @@ impl Sources {
         reached
     }
 
-    /// What to put in the compiler's folder. Every file goes, since a macro may name an include.
     pub fn contents(&self) -> Files {
         self.files.iter().map(|(path, source)| (path.clone(), source.content.clone())).collect()
+    }
+
+    /// The unit and what it includes. Where the pack's `main` includes a file that has a `main` too,
+    /// that one is renamed.
+    pub fn contents_for(&self, unit: &str) -> Files {
+        let has_packs_main = self.is_packs(unit) && self.defines_main(unit);
+        let content = |path: &str| {
+            let content = &self.get(path)?.content[..];
+            if !has_packs_main || path == unit || !self.defines_main(path) {
+                return Some(content.to_vec());
+            }
+            let content = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content);
+            Some(
+                [b"#define main gridgrade_unused_main\n#line 1\n", content, b"\n#undef main\n"]
+                    .concat(),
+            )
+        };
+        self.reach(unit)
+            .into_iter()
+            .filter_map(|path| Some((path.to_owned(), content(path)?)))
+            .collect()
+    }
+
+    /// Those that the student handed in.
+    pub fn own_paths(&self) -> impl Iterator<Item = &str> {
+        self.paths().filter(|path| !self.is_packs(path))
+    }
+
+    /// Whether the student handed in no other file that the compiler is given by name.
+    pub fn is_only_unit(&self, path: &str) -> bool {
+        self.own_paths().filter(|path| files::is_cpp(path)).eq([path])
+    }
+
+    pub fn has_includes(&self, path: &str) -> bool {
+        self.get(path).is_some_and(|source| cpp::includes(&source.content).next().is_some())
+    }
+
+    /// Whether this is a `.c` file that includes none of the C++ library's headers.
+    pub fn may_be_c(&self, path: &str) -> bool {
+        let reached = || self.reach(path).into_iter().filter_map(|path| self.get(path));
+        let includes = || reached().flat_map(|source| cpp::includes(&source.content));
+        files::has_extension(path, &["c"]) && includes().all(|include| include.name.contains('.'))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
@@ -92,22 +148,44 @@ impl Sources {
         self.defines(path, "main")
     }
 
-    fn defines(&self, path: &str, function: &str) -> bool {
+    pub fn defines(&self, path: &str, function: &str) -> bool {
         self.get(path).is_some_and(|source| source.outline.defined.contains(function))
+    }
+
+    /// Whether the file defines this function, or has it after a type as a prototype does.
+    pub fn declares(&self, path: &str, function: &str) -> bool {
+        let mut typed = self.get(path).into_iter().flat_map(|source| &source.outline.typed);
+        self.defines(path, function)
+            || typed.any(|(name, before)| name == function && before != "return")
+    }
+
+    /// Whether a word of the file, or of one that it includes, is this name or begins it.
+    pub fn mentions(&self, path: &str, name: &str) -> bool {
+        let name =
+            name.split(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty());
+        let mut reached = self.reach(path).into_iter().filter_map(|path| self.get(path));
+        reached
+            .any(|source| cpp::code_tokens(&source.content).any(|token| Some(&*token.text) == name))
     }
 
     /// The files that could give the program its start, the likeliest first.
     pub fn roots(&self) -> Vec<&str> {
+        let mut provided = self.paths().filter(|path| self.is_packs(path) && files::is_cpp(path));
+        if let Some(main) =
+            provided.find(|path| self.recipe.driver.is_none() && self.defines_main(path))
+        {
+            return vec![main];
+        }
         let leads_to_entry =
             |path: &&str| self.reach(path).into_iter().any(|path| self.defines_entry(path));
         let mut roots: Vec<_> = self
-            .paths()
+            .own_paths()
             .filter(leads_to_entry)
             .filter(|path| files::is_cpp(path) || self.defines_entry(path))
             .collect();
         if roots.is_empty() {
             // The text misled us, or there is none: the compiler will say which.
-            roots.extend(self.paths().filter(|path| files::is_cpp(path)));
+            roots.extend(self.own_paths().filter(|path| files::is_cpp(path)));
         }
         roots.sort_by_key(|path| {
             let (is_copy, is_unexpected, depth, length) = self.unlikeliness(path);
@@ -126,25 +204,48 @@ impl Sources {
         roots
     }
 
-    /// The other files that `root` may need, the likeliest first. Those with a `main` come last.
+    /// The student's other units that `root` may need, the likeliest first. Those with a `main`
+    /// come last. An empty root stands for any case's `main`.
     pub fn helpers<'a>(&'a self, root: &'a str) -> Vec<&'a str> {
         let included = self.reach(root);
+        let is_students_root = !root.is_empty() && !self.is_packs(root);
         let is_rival = |path: &str| {
             self.reach(path).into_iter().any(|path| self.defines_entry(path) && files::is_cpp(path))
         };
-        let mut helpers: Vec<_> = self
-            .paths()
-            .filter(|path| files::is_cpp(path) && !included.contains(path) && !is_rival(path))
-            .collect();
-        helpers.sort_by_key(|path| (self.defines_main(path), self.unlikeliness(path)));
+        let mut helpers: Vec<_> = self.own_paths().filter(|path| files::is_cpp(path)).collect();
+        helpers.retain(|path| !(included.contains(path) || is_students_root && is_rival(path)));
+        let folder = |path: &'a str| path.rsplit_once('/').map(|(folder, _)| folder);
+        helpers.sort_by_key(|path| {
+            let is_elsewhere = is_students_root && folder(path) != folder(root);
+            (
+                self.defines_main(path),
+                files::looks_like_a_copy(path),
+                is_elsewhere,
+                self.unlikeliness(path),
+            )
+        });
         helpers
     }
 
+    /// The provided units that are linked with `root`, whether or not it needs them.
+    pub fn provided_units<'a>(&'a self, root: &'a str) -> Vec<&'a str> {
+        let is_included = |path: &str| {
+            self.files.values().any(|source| source.includes.values().any(|to| to == path))
+        };
+        let units =
+            self.recipe.provided.keys().map(String::as_str).filter(|path| files::is_cpp(path));
+        units
+            .filter(|&path| path != root && !self.defines_main(path) && !is_included(path))
+            .collect()
+    }
+
     /// The files that a build compiles when all goes well.
-    pub fn likely_units(&self) -> impl Iterator<Item = &str> {
-        let root = self.roots().first().copied();
-        let helpers = root.into_iter().flat_map(|root| self.helpers(root));
-        root.into_iter().chain(helpers.filter(|path| !self.defines_main(path)))
+    pub fn likely_units(&self) -> Vec<&str> {
+        let root = self.roots().first().copied().filter(|_| !self.recipe.only_case_mains);
+        let mut helpers = self.helpers(root.unwrap_or_default());
+        helpers
+            .retain(|path| !self.defines_main(path) || root.is_none_or(|root| self.is_packs(root)));
+        root.into_iter().chain(helpers).collect()
     }
 
     pub fn is_expected(&self, path: &str) -> bool {
@@ -171,14 +272,18 @@ impl Source {
         let mut content = text::utf16_to_utf8(saved).into_owned();
         let (mut includes, mut notes) = (BTreeMap::new(), Vec::new());
         for include in Vec::from_iter(cpp::includes(&content)).into_iter().rev() {
-            let may_be_meant = |target: &&str| include.is_quoted || is_expected(target, recipe);
+            let may_be_meant = |target: &&str| {
+                include.is_quoted
+                    || is_expected(target, recipe)
+                    || recipe.provided.contains_key(*target)
+            };
             if let Some(target) = include.exact(path, all) {
                 includes.insert(include.name, target);
             } else if let Some(target) = include.namesake(path, all).filter(may_be_meant) {
-                notes.push(text::printable(format!(
+                notes.extend((!recipe.provided.contains_key(target)).then(|| text::printable(format!(
                     "{path} includes {}, but the file is {target}. It was built all the same; another computer may not find it.",
                     String::from_utf8_lossy(&content[include.span.clone()])
-                )));
+                ))));
                 let mended = cpp::relative_path(path, target);
                 content.splice(include.span, format!("\"{mended}\"").into_bytes());
                 includes.insert(mended, target.to_owned());

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use object::{Object, ObjectSymbol};
+use object::macho::SymtabCommand;
+use object::read::elf::ElfFile64;
+use object::read::macho::MachOFile64;
+use object::{Endianness, Object, ObjectSymbol};
 
 #[derive(Default)]
 pub struct Symbols {
@@ -10,6 +13,7 @@ pub struct Symbols {
     strong: BTreeSet<String>,
     defined: BTreeSet<String>,
     needed: BTreeSet<String>,
+    has_main: bool,
 }
 
 impl Symbols {
@@ -20,7 +24,8 @@ impl Symbols {
             let name = symbol.name().unwrap_or_default().to_owned();
             if symbol.is_undefined() {
                 symbols.needed.insert(name);
-            } else if !symbol.is_weak() {
+            } else if !symbol.is_weak() && !symbol.is_common() {
+                symbols.has_main |= is_main(&name);
                 symbols.strong.insert(name.clone());
                 symbols.defined.insert(name);
             } else if !is_from_library(&name) {
@@ -40,9 +45,109 @@ impl Symbols {
             .any(|name| self.defined.contains(name))
     }
 
+    /// Whether this and one of `others` define the same thing, other than `main`.
     pub fn clashes_with(&self, others: &[&Self]) -> bool {
-        others.iter().any(|other| !self.strong.is_disjoint(&other.strong))
+        let shared = others.iter().flat_map(|other| self.strong.intersection(&other.strong));
+        shared.into_iter().any(|name| !is_main(name))
     }
+
+    pub fn has_main(&self) -> bool {
+        self.has_main
+    }
+
+    /// Whether no other object may define this symbol too.
+    pub fn owns(&self, symbol: &str) -> bool {
+        self.strong.contains(symbol)
+    }
+
+    /// How many functions of this name, overloads counted, it calls and does not define.
+    pub fn calls_of(&self, function: &str) -> usize {
+        let mangled = format!("{}{function}", function.len());
+        let is_it = |symbol: &&String| {
+            let symbol = symbol.strip_prefix(PREFIX).unwrap_or(symbol);
+            symbol == function
+                || symbol.strip_prefix("_Z").is_some_and(|rest| {
+                    rest.starts_with(&mangled) || rest.starts_with('N') && rest.contains(&mangled)
+                })
+        };
+        self.needed.iter().filter(is_it).count()
+    }
+}
+
+/// What the compiler puts before every symbol.
+const PREFIX: &str = if cfg!(target_vendor = "apple") { "_" } else { "" };
+
+pub fn is_main(symbol: &str) -> bool {
+    symbol.strip_prefix(PREFIX) == Some("main")
+}
+
+/// The object file with `suffix` after each global symbol that `is_wanted`, as `objcopy` would make
+/// it. The names go into a longer copy of the string table, at the end of the file.
+pub fn renamed(object: &[u8], suffix: &str, is_wanted: impl Fn(&str) -> bool) -> Option<Vec<u8>> {
+    let table = SymbolTable::of_elf(object).or_else(|| SymbolTable::of_macho(object))?;
+    let mut patched = object.to_vec();
+    let mut strings = table.strings.to_vec();
+    let mut set = |at: usize, value: usize| {
+        patched.get_mut(at..at + 4)?.copy_from_slice(&u32::try_from(value).ok()?.to_le_bytes());
+        Some(())
+    };
+    for (name, field) in table.globals.into_iter().filter(|(name, _)| is_wanted(name)) {
+        set(field, strings.len())?;
+        strings.extend(format!("{name}{suffix}\0").bytes());
+    }
+    set(table.start_field, object.len())?;
+    set(table.size_field, strings.len())?;
+    patched.extend(strings);
+    Some(patched)
+}
+
+/// A "field" is the position in the file of a little-endian number.
+struct SymbolTable<'a> {
+    /// Each name, and the field that says where it starts in `strings`.
+    globals: Vec<(&'a str, usize)>,
+    strings: &'a [u8],
+    start_field: usize,
+    size_field: usize,
+}
+
+impl<'a> SymbolTable<'a> {
+    fn of_elf(object: &'a [u8]) -> Option<Self> {
+        let file = ElfFile64::<Endianness>::parse(object).ok()?;
+        let section = file.elf_section_table().section(file.elf_symbol_table().string_section());
+        let (section, endian) = (section.ok()?, file.endian());
+        let globals = file.symbols().filter(|symbol| symbol.is_global()).filter_map(|symbol| {
+            Some((symbol.name().ok()?, position(object, &symbol.elf_symbol().st_name)))
+        });
+        let (start, size) = (section.sh_offset.get(endian), section.sh_size.get(endian));
+        Some(Self {
+            globals: globals.collect(),
+            strings: object.get(start as usize..)?.get(..size as usize)?,
+            start_field: position(object, &section.sh_offset),
+            size_field: position(object, &section.sh_size),
+        })
+    }
+
+    fn of_macho(object: &'a [u8]) -> Option<Self> {
+        let file = MachOFile64::<Endianness>::parse(object).ok()?;
+        let mut commands = file.macho_load_commands().ok()?;
+        let command: &SymtabCommand<_> = std::iter::from_fn(|| commands.next().ok()?)
+            .find_map(|command| command.symtab().ok()?)?;
+        let globals = file.symbols().filter(|symbol| symbol.is_global()).filter_map(|symbol| {
+            Some((symbol.name().ok()?, position(object, &symbol.macho_symbol().n_strx)))
+        });
+        let (start, size) = (command.stroff.get(file.endian()), command.strsize.get(file.endian()));
+        Some(Self {
+            globals: globals.collect(),
+            strings: object.get(start as usize..)?.get(..size as usize)?,
+            start_field: position(object, &command.stroff),
+            size_field: position(object, &command.strsize),
+        })
+    }
+}
+
+/// Where in `object` lies a field that the parser lent out of it.
+fn position<T>(object: &[u8], field: &T) -> usize {
+    std::ptr::from_ref(field).addr() - object.as_ptr().addr()
 }
 
 /// Every object holds its own copies of the standard library's inline functions.

@@ -14,7 +14,6 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
 use syntax::TooLarge;
 
 pub use code::*;
@@ -29,11 +28,4 @@ pub use outline::Outline;
 pub use syntax::parse;
 pub use syntax::{children, walk};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Language {
-    #[serde(rename = "c")]
-    C,
-    #[default]
-    #[serde(rename = "c++")]
-    Cpp,
-}
+pub use crate::pack::Language;

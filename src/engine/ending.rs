@@ -14,6 +14,7 @@ impl Run {
     pub fn failure(&self, id: impl Into<CheckId>) -> Option<Finding> {
         let (verdict, message) = match self.ending {
             Ending::Exited(_) => return None,
+            Ending::NotBuilt => (Verdict::Wrong, String::from_utf8_lossy(&self.stderr).into()),
             Ending::Signalled(signal) => (Verdict::Crash, crash(signal, &self.stderr)),
             Ending::CpuTimeout { seconds } => (
                 Verdict::Timeout,

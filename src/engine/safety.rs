@@ -16,8 +16,7 @@ use crate::text::{self, pattern};
 pub const CHECK: &str = "safety/bounds";
 
 /// Overruns an array if it is given an argument.
-const TRIAL: &str =
-    "int main(int count, char**) { int* cells = new int[2](); return cells[count]; }\n";
+const TRIAL: &str = "#include <stdlib.h>\nint main(int count, char** words) { return ((char*)calloc(2, 1))[count]; }\n";
 
 /// The checks that need a second, sanitized build, and whether this machine can make one.
 #[derive(Default)]

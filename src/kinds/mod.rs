@@ -38,5 +38,5 @@ pub fn of(pack: &Pack) -> Result<&'static Kind> {
 }
 
 pub fn recipe(pack: &Pack) -> Result<Recipe> {
-    Ok((of(pack)?.recipe)().with_pack(pack))
+    (of(pack)?.recipe)().with_pack(pack)
 }

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 use manifest::Manifest;
-pub use settings::{Compare, Limits, Settings};
+pub use settings::{Build, Compare, Language, Limits, Settings};
 
 use crate::files::{self, Files};
 use crate::results::CheckId;
@@ -26,6 +26,7 @@ use crate::text;
 
 pub const MANIFEST: &str = "assignment.toml";
 const HIDDEN: &str = "hidden/";
+const PROVIDED: &str = "provided/";
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
@@ -98,8 +99,11 @@ impl Pack {
     /// Puts the cases of a plain folder in place of the pack's own.
     pub fn swap_cases(&mut self, folder: &Path) -> Result<()> {
         let solution = self.solution_prefix();
-        let is_own =
-            |path: &str| path == MANIFEST || solution.as_ref().is_some_and(|s| path.starts_with(s));
+        let is_own = |path: &str| {
+            path == MANIFEST
+                || is_provided(path)
+                || solution.as_ref().is_some_and(|s| path.starts_with(s))
+        };
         self.files.retain(|path, _| is_own(path));
         self.files.extend(read_folder(folder)?.into_iter().filter(|(path, _)| !is_own(path)));
         self.cases_swapped = true;
@@ -112,18 +116,14 @@ impl Pack {
     pub fn cases(&self, extension: &str) -> Result<Vec<CaseFile<'_>>> {
         let mut by_stem = BTreeMap::new();
         for (path, content) in &self.files {
-            let hidden = is_hidden(path);
-            let name = if hidden {
-                &path[HIDDEN.len()..]
-            } else {
-                path.strip_prefix("cases/").unwrap_or(path)
-            };
+            let (name, hidden) = (name_among_cases(path), is_hidden(path));
             let Some((stem, ending)) = name.rsplit_once('.') else {
                 continue;
             };
             if !ending.eq_ignore_ascii_case(extension)
                 || name.contains(".files/")
                 || self.is_solution(path)
+                || is_provided(path)
             {
                 continue;
             }
@@ -154,6 +154,26 @@ impl Pack {
         let mut cases: Vec<_> = by_stem.into_values().collect();
         cases.sort_by_key(|case| case.hidden);
         Ok(cases)
+    }
+
+    /// The files `STEM.main.cpp`, in the folders that hold cases: each is a case's own `main`.
+    pub fn case_mains(&self) -> impl Iterator<Item = CaseFile<'_>> {
+        self.files.iter().filter_map(|(path, content)| {
+            let (name, hidden) = (name_among_cases(path), is_hidden(path));
+            let (stem, last) = name.rsplit_once('.')?.0.rsplit_once('.')?;
+            let is_main = last.eq_ignore_ascii_case("main") && files::is_cpp(name);
+            let is_case = !name.contains('/') && !self.is_solution(path);
+            (is_main && is_case).then_some(CaseFile { stem, path, hidden, content })
+        })
+    }
+
+    /// The files that are built with every submission, by their paths inside `provided/`.
+    pub fn provided(&self) -> Files {
+        let provided =
+            self.files.iter().filter(|(path, _)| is_provided(path) && !self.is_solution(path));
+        provided
+            .map(|(path, content)| (path[PROVIDED.len()..].to_owned(), content.clone()))
+            .collect()
     }
 
     /// The file at this path, in any letter case.
@@ -219,6 +239,19 @@ impl Pack {
 /// Whether a path of `Pack::files` lies in the folder that students must not see.
 pub fn is_hidden(path: &str) -> bool {
     path.get(..HIDDEN.len()).is_some_and(|start| start.eq_ignore_ascii_case(HIDDEN))
+}
+
+pub fn is_provided(path: &str) -> bool {
+    path.get(..PROVIDED.len()).is_some_and(|start| start.eq_ignore_ascii_case(PROVIDED))
+}
+
+/// A path without the folder `hidden/` or `cases/`.
+fn name_among_cases(path: &str) -> &str {
+    if is_hidden(path) {
+        &path[HIDDEN.len()..]
+    } else {
+        path.strip_prefix("cases/").unwrap_or(path)
+    }
 }
 
 fn embedded_files(dir: &Dir, root: &Path) -> Files {

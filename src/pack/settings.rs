@@ -19,6 +19,8 @@ pub struct Settings {
     #[serde(default)]
     pub compare: Compare,
     pub solution: Option<String>,
+    #[serde(default)]
+    pub language: Language,
     /// Whether there is a `safety/bounds` check.
     #[serde(default)]
     pub sanitize: bool,
@@ -50,6 +52,15 @@ pub enum Compare {
     Words,
     #[serde(alias = "Exact", alias = "EXACT")]
     Exact,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Language {
+    #[serde(rename = "c", alias = "C")]
+    C,
+    #[default]
+    #[serde(rename = "c++", alias = "C++", alias = "cpp", alias = "CPP")]
+    Cpp,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use crate::compile::{Failure, Program, Report};
 use crate::engine::{Finding, Judgement};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
-use crate::intake::{Submission, Upload};
+use crate::intake::Submission;
 use crate::results::{Assessment, CheckId, Verdict};
 use crate::text;
 
@@ -20,7 +20,12 @@ impl Grader {
         let judged = catch_unwind(AssertUnwindSafe(|| {
             let upload = submission.attempts[attempt].open()?;
             hash = files::hash(&upload.files);
-            self.examine(upload)
+            let mut judgement = match upload.refusal {
+                None => self.examine_best_version(&upload.files)?,
+                refusal => self.examine(&upload.files, refusal)?.0,
+            };
+            judgement.notes.splice(0..0, upload.notes);
+            Ok(judgement)
         }));
         let judgement =
             judged.unwrap_or_else(|_| Err(anyhow!("a bug in gridgrade"))).unwrap_or_else(|error| {
@@ -38,25 +43,26 @@ impl Grader {
     }
 
     /// Compile, judge, explain: one finding for each check.
-    fn examine(&self, upload: Upload) -> Result<Judgement> {
-        let (program, report) = match upload.refusal {
+    pub(super) fn examine(
+        &self,
+        files: &Files,
+        refusal: Option<String>,
+    ) -> Result<(Judgement, Report)> {
+        let builder = &self.environment.builder;
+        let (program, report) = match refusal {
             Some(refusal) => (Err(Failure::new(refusal)), Report::default()),
-            None => self
-                .environment
-                .builder
-                .build(&upload.files)
-                .map(|build| (build.program, build.report))?,
+            None => builder.build(files).map(|build| (build.program, build.report))?,
         };
         let mut judgement = match &program {
-            Ok(program) => self.run(program, &upload.files, &report)?,
+            Ok(program) => self.run(program, files, &report)?,
             Err(_) => self.not_run(),
         };
         judgement.findings.insert(0, build_finding(program.err()));
-        let preprocessor = self.environment.builder.preprocessor(&report);
-        judgement.findings.extend(self.rules.check(&upload.files, &report.files, &preprocessor)?);
-        judgement.attention.extend(report.doubt);
-        judgement.notes.splice(0..0, upload.notes.into_iter().chain(report.notes));
-        Ok(judgement)
+        let preprocessor = builder.preprocessor(&report);
+        judgement.findings.extend(self.rules.check(files, &report.files, &preprocessor)?);
+        judgement.attention.extend(report.doubt.clone());
+        judgement.notes.splice(0..0, report.notes.clone());
+        Ok((judgement, report))
     }
 
     fn run(&self, program: &Program, files: &Files, report: &Report) -> Result<Judgement> {
@@ -105,7 +111,7 @@ impl Grader {
 }
 
 fn build_finding(failure: Option<Failure>) -> Finding {
-    let Some(Failure { verdict, message, details }) = failure else {
+    let Some(Failure { verdict, message, details, .. }) = failure else {
         return Finding::pass(CheckId::build());
     };
     let title = "The compiler's first messages".to_owned();

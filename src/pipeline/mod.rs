@@ -2,6 +2,7 @@
 
 mod attempt;
 mod environment;
+mod versions;
 
 use anyhow::Result;
 use rayon::prelude::*;

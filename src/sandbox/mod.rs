@@ -19,8 +19,8 @@ use std::time::Instant;
 use anyhow::Result;
 
 pub use launcher::{LAUNCHER_ARGUMENT, serve};
-pub use os::{ENTRY_FLAG, PRELOAD_VARIABLE, user_cache_folder};
-pub use run::{Ending, Input, Job, OutputFile, Role, Run, RunLimits, Runner};
+pub use os::{DROP_UNUSED_FLAG, ENTRY_FLAG, PRELOAD_VARIABLE, user_cache_folder};
+pub use run::{CaseMain, Ending, Input, Job, OutputFile, Role, Run, RunLimits, Runner};
 pub use workspace::SharedFile;
 
 use crate::results::Isolation;

@@ -66,6 +66,18 @@ pub struct Input {
     pub output_file: Option<String>,
     /// Triples the time limits, for an input that is far more work than most.
     pub long: bool,
+    /// Runs in place of the program's own `main`.
+    pub main: Option<CaseMain>,
+}
+
+/// A case's own `main`, which calls the student's functions.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CaseMain {
+    /// In the pack.
+    pub path: String,
+    pub source: Vec<u8>,
+    /// No message may show any of it.
+    pub hidden: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -89,8 +101,18 @@ pub enum OutputFile {
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
-    CpuTimeout { seconds: f64 },
-    WallTimeout { seconds: f64 },
-    MemoryLimit { megabytes: u64 },
-    OutputLimit { megabytes: u64 },
+    CpuTimeout {
+        seconds: f64,
+    },
+    WallTimeout {
+        seconds: f64,
+    },
+    MemoryLimit {
+        megabytes: u64,
+    },
+    OutputLimit {
+        megabytes: u64,
+    },
+    /// There is no program for this input to run. Standard error says why, for the student.
+    NotBuilt,
 }

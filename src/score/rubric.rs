@@ -105,6 +105,17 @@ impl Rubric {
         rounded(self.markable().map(|(_, points)| points).sum())
     }
 
+    /// What the findings earn before any mark or penalty.
+    pub fn automatic_points(&self, judgement: &crate::results::Judgement) -> f64 {
+        rounded(
+            super::credit::credit(self, judgement, false)
+                .checks
+                .iter()
+                .map(|check| check.points)
+                .sum(),
+        )
+    }
+
     pub fn manual_points(&self) -> f64 {
         self.manual.iter().map(|item| item.points).sum()
     }

@@ -1,6 +1,7 @@
-//! Finds the C++ compiler, and the folders that it needs to read.
+//! Finds the C or C++ compiler, and the folders that it needs to read.
 
 use std::env;
+use std::fmt;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -10,54 +11,78 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
+use crate::cpp::Language;
 use crate::text;
-
-pub const INSTALL: &str = "Install one (Debian or Ubuntu: `sudo apt install g++`; macOS: `xcode-select --install`), or set CXX to its path";
 
 #[derive(Serialize)]
 pub struct Compiler {
     pub path: PathBuf,
-    /// Those that `CXX` holds after the compiler's name.
+    /// Those that `CXX` or `CC` holds after the compiler's name.
     pub arguments: Vec<String>,
     pub version: String,
+    language: Language,
     /// Tells two builds of one version apart.
     installed: Option<SystemTime>,
 }
 
+/// The language's name, the variable that names its compiler, and the compiler's usual names.
+fn conventions(language: Language) -> (&'static str, &'static str, [&'static str; 2]) {
+    match language {
+        Language::C => ("C", "CC", ["gcc", "clang"]),
+        Language::Cpp => ("C++", "CXX", ["g++", "clang++"]),
+    }
+}
+
+fn advice(language: Language) -> String {
+    let (_, variable, [gnu, _]) = conventions(language);
+    format!(
+        "Install one (Debian or Ubuntu: `sudo apt install {gnu}`; macOS: `xcode-select --install`), or set {variable} to its path"
+    )
+}
+
+impl fmt::Display for Compiler {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "the {} compiler {}", conventions(self.language).0, self.path.display())
+    }
+}
+
 impl Compiler {
-    pub fn find() -> Result<Self> {
-        let (path, arguments) = match env::var("CXX").ok().filter(|named| !named.trim().is_empty())
-        {
+    pub fn find(language: Language) -> Result<Self> {
+        let ((name, variable, [gnu, llvm]), advice) = (conventions(language), advice(language));
+        let (path, arguments) = match env::var(variable).ok().filter(|named| !named.trim().is_empty()) {
             Some(named) => named_in(&named).with_context(|| {
-                format!(
-                    "CXX names the C++ compiler `{named}`, which is not a program here. {INSTALL}"
-                )
+                format!("{variable} names the {name} compiler `{named}`, which is not a program here. {advice}")
             })?,
             None => {
-                let found = on_path("g++").or_else(|| on_path("clang++"));
-                (
-                    found.with_context(|| {
-                        format!("there is no C++ compiler (g++ or clang++) on PATH. {INSTALL}")
-                    })?,
-                    vec![],
-                )
+                let found = on_path(gnu).or_else(|| on_path(llvm));
+                let missing = || format!("there is no {name} compiler ({gnu} or {llvm}) on PATH. {advice}");
+                (found.with_context(missing)?, vec![])
             }
         };
         let mut ask = Command::new(&path);
         let answer =
             ask.args(&arguments).arg("--version").env("LC_ALL", "C").stdin(Stdio::null()).output();
         let answer = answer.with_context(|| {
-            format!("cannot start the C++ compiler {}. {INSTALL}", path.display())
+            format!("cannot start the {name} compiler {}. {advice}", path.display())
         })?;
         ensure!(
             answer.status.success(),
-            "{} does not answer as a C++ compiler does. {INSTALL}",
+            "{} does not answer as a {name} compiler does. {advice}",
             path.display()
         );
         let version =
             text::printable(answer.stdout.split(|&byte| byte == b'\n').next().unwrap_or_default());
         let installed = fs::metadata(&path).and_then(|file| file.modified()).ok();
-        Ok(Self { path, arguments, version, installed })
+        Ok(Self { path, arguments, version, language, installed })
+    }
+
+    /// The environment variable that chooses another.
+    pub fn variable(&self) -> &'static str {
+        conventions(self.language).1
+    }
+
+    pub fn advice(&self) -> String {
+        advice(self.language)
     }
 
     /// Its own installation, wherever that is, but not whatever else lies beside it.
@@ -78,7 +103,7 @@ impl Compiler {
     }
 }
 
-/// `CXX` is a path, which may hold spaces, or a command with arguments.
+/// The variable is a path, which may hold spaces, or a command with arguments.
 fn named_in(variable: &str) -> Option<(PathBuf, Vec<String>)> {
     if let Some(path) = on_path(variable) {
         return Some((path, vec![]));

@@ -1,64 +1,52 @@
 //! Runs the compiler and the linker, in the sandbox.
 
 mod compiler;
+mod fault;
 mod preprocess;
 mod probe;
+mod variant;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use serde::Serialize;
 
-use super::{Artifact, Failure, messages};
+pub use variant::Variant;
+
+use super::Artifact;
+use super::recipe::language_of;
 use crate::cache::Key;
-use crate::files::Files;
+use crate::cpp::Language;
+use crate::files::{self, Files};
 use crate::sandbox::{
-    ENTRY_FLAG, Ending, Input, Job, OutputFile, Role, RunLimits, Sandbox, SharedFile,
+    DROP_UNUSED_FLAG, ENTRY_FLAG, Ending, Input, Job, OutputFile, Role, RunLimits, Sandbox,
+    SharedFile,
 };
+use crate::text;
 use compiler::Compiler;
 use probe::Capabilities;
 
 const OUTPUT: &str = "gridgrade.out";
 const OWN_SOURCE: &str = "gridgrade.cpp";
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-pub enum Variant {
-    Plain,
-    Sanitized,
-}
-
-impl Variant {
-    fn flags(self) -> &'static [&'static str] {
-        match self {
-            Self::Plain => &[],
-            // The full undefined-behaviour set would abort a program that only lacks a `return`.
-            // Checks that are calls compile faster than inline ones.
-            Self::Sanitized => &[
-                "-fsanitize=address,bounds",
-                "-fno-sanitize-recover=all",
-                "-fno-sanitize-address-use-after-scope",
-                "--param=asan-instrumentation-with-call-threshold=0",
-                "-fno-pie",
-                "-g1",
-            ],
-        }
-    }
-
-    fn link_flags(self) -> &'static [&'static str] {
-        match self {
-            Self::Plain => &[],
-            // On some kernels AddressSanitizer hangs a position-independent executable.
-            Self::Sanitized => &["-no-pie"],
-        }
-    }
-}
+/// These settle what differs by default between systems, and let the linker drop a function that
+/// is never called.
+const COMMON_FLAGS: [&str; 6] = [
+    "-pipe",
+    "-fsigned-char",
+    "-ffp-contract=off",
+    "-fno-stack-protector",
+    "-ffunction-sections",
+    "-fdata-sections",
+];
 
 pub struct Toolchain {
     compiler: Compiler,
     folders: Vec<PathBuf>,
     pub standards: Vec<String>,
+    /// In a C++ assignment, the standards for a `.c` file that fails as C++.
+    pub c_fallback: Vec<String>,
     flags: Vec<String>,
     capabilities: Capabilities,
     limits: RunLimits,
@@ -71,11 +59,14 @@ pub struct Toolchain {
 }
 
 /// One file to compile.
+#[derive(Clone)]
 pub struct Unit<'a> {
     pub path: &'a str,
     pub files: Files,
     pub standard: &'a str,
     pub variant: Variant,
+    /// It is the pack's file, not the student's.
+    pub is_packs: bool,
     /// A header with its precompiled form beside it.
     pub precompiled: Option<&'a Path>,
 }
@@ -94,7 +85,7 @@ impl Toolchain {
         self.capabilities.fast_linker.as_deref().unwrap_or("the compiler's default")
     }
 
-    /// Covers the compiler, the recipe, the limits and the isolation.
+    /// Covers the compiler, its flags, our own code, the limits and the isolation.
     pub fn key(&self) -> Key {
         self.key
     }
@@ -105,8 +96,22 @@ impl Toolchain {
             .filter(|folder| !folder.ends_with("bin") && !folder.ends_with("include"))
     }
 
+    /// Where a C++ assignment falls back to C, only its `.c` files do.
+    pub fn standard_for<'a>(&'a self, path: &str, standard: &'a str) -> &'a str {
+        let is_fallback = self.c_fallback.iter().any(|fallback| fallback == standard);
+        if is_fallback && !files::has_extension(path, &["c"]) {
+            &self.standards[0]
+        } else {
+            standard
+        }
+    }
+
     pub fn compile(&self, unit: Unit) -> Result<ToolOutput> {
         let mut arguments = self.options(unit.standard, unit.variant);
+        if unit.is_packs && language_of(unit.standard) == Language::C {
+            // The call would take any result for an `int`, with no word of the student's header.
+            arguments.push("-Werror=implicit-function-declaration".into());
+        }
         let mut readable = Vec::new();
         if let Some(header) = unit.precompiled {
             arguments.extend(["-include".into(), header.display().to_string()]);
@@ -114,8 +119,11 @@ impl Toolchain {
         }
         // The compiler would read these first characters as an option, or a file of options.
         let guard = if unit.path.starts_with(['-', '@']) { "./" } else { "" };
-        arguments.extend(["-c", "-x", "c++", &format!("{guard}{}", unit.path)].map(String::from));
-        self.run(Input { arguments, files: unit.files, ..Input::default() }, readable, None)
+        arguments.extend(
+            ["-c", language_flag(unit.standard), &format!("{guard}{}", unit.path)]
+                .map(String::from),
+        );
+        self.run_on_students(Input { arguments, files: unit.files, ..Input::default() }, readable)
     }
 
     /// Whether the precompiled form of these standard headers now lies at `destination`.
@@ -133,32 +141,39 @@ impl Toolchain {
         Ok(self.run(input, Vec::new(), Some(destination))?.artifact.is_ok())
     }
 
-    /// A failure is always the default linker's own, so that a faster one changes no verdict.
-    pub fn link(&self, mut objects: Files, variant: Variant) -> Result<ToolOutput> {
+    /// Links objects, each given with the path of its source. With `drop_unused`, a function that
+    /// is never called may use one that is never defined.
+    pub fn link(
+        &self,
+        mut objects: Vec<(String, Vec<u8>)>,
+        variant: Variant,
+        drop_unused: bool,
+    ) -> Result<Artifact> {
+        objects.sort();
         objects.extend(
-            self.support_object.clone().map(|object| ("gridgrade-support.o".to_owned(), object)),
+            self.support_object.clone().map(|object| ("gridgrade-support".to_owned(), object)),
         );
-        let mut arguments: Vec<_> = objects.keys().map(|name| format!("./{name}")).collect();
+        let named = objects.into_iter().enumerate().map(|(index, (source, content))| {
+            (format!("{index:02}-{}.o", text::clip(files::file_name(&source), 60)), content)
+        });
+        let files: Files = named.collect();
+        let mut arguments: Vec<_> = files.keys().cloned().collect();
         arguments.extend(self.options(&self.standards[0], variant));
-        arguments.extend(variant.link_flags().iter().map(|&flag| flag.into()));
+        arguments.extend(
+            variant.link_flags().iter().chain(&["-pthread", "-lm"]).map(|&flag| flag.into()),
+        );
         arguments.extend(self.driver.is_some().then(|| ENTRY_FLAG.into()));
-        let link_with = |linker: Option<&String>| {
-            let arguments = arguments
-                .iter()
-                .cloned()
-                .chain(linker.map(|name| format!("-fuse-ld={name}")))
-                .collect();
-            self.run(
-                Input { arguments, files: objects.clone(), ..Input::default() },
-                Vec::new(),
-                None,
-            )
-        };
-        let fast = self.capabilities.fast_linker.as_ref();
-        match link_with(fast)? {
-            ToolOutput { artifact: Err(_), .. } if fast.is_some() => link_with(None),
-            output => Ok(output),
+        arguments.extend(drop_unused.then(|| DROP_UNUSED_FLAG.into()));
+        let mut input = Input { arguments, files, ..Input::default() };
+        // A failure is always the default linker's own, so that a faster one changes no verdict.
+        if let Some(fast) = &self.capabilities.fast_linker {
+            input.arguments.push(format!("-fuse-ld={fast}"));
+            if let Ok(executable) = self.run(input.clone(), Vec::new(), None)?.artifact {
+                return Ok(Ok(executable));
+            }
+            input.arguments.pop();
         }
+        Ok(self.run_on_students(input, Vec::new())?.artifact)
     }
 
     /// Builds a whole program of our own.
@@ -167,20 +182,45 @@ impl Toolchain {
         self.build_own(source, &flags)
     }
 
-    /// Our own code gets the pack's flags, which may choose the library, but not its warnings.
     fn build_own(&self, source: &str, flags: &[&str]) -> Result<Artifact> {
-        let mut arguments = vec![OWN_SOURCE.to_owned()];
-        arguments.extend(self.options(&self.standards[0], Variant::Plain));
+        self.build_own_as(&self.standards[0], source, flags)
+    }
+
+    /// Our own code gets the pack's flags, which may choose the library, but not its warnings.
+    fn build_own_as(&self, standard: &str, source: &str, flags: &[&str]) -> Result<Artifact> {
+        let mut arguments =
+            [language_flag(standard), OWN_SOURCE, "-xnone"].map(String::from).to_vec();
+        arguments.extend(self.common_options(standard));
         arguments.extend(["-w"].iter().chain(flags).map(|&flag| flag.into()));
         let files = Files::from([(OWN_SOURCE.to_owned(), source.into())]);
         Ok(self.run(Input { arguments, files, ..Input::default() }, Vec::new(), None)?.artifact)
     }
 
     fn options(&self, standard: &str, variant: Variant) -> Vec<String> {
-        let mut options = vec![format!("-std={standard}"), "-pipe".to_owned()];
-        options.extend(self.capabilities.lenient_flags.iter().chain(&self.flags).cloned());
+        let mut options = self.common_options(standard);
         options.extend(variant.flags().iter().map(|&flag| flag.into()));
         options
+    }
+
+    fn common_options(&self, standard: &str) -> Vec<String> {
+        let language = language_of(standard);
+        let lenient = self.capabilities.lenient_flags.iter().filter(|(of, _)| *of == language);
+        let suits = |flag: &&String| !flag.starts_with("-std=") || language_of(flag) == language;
+        let mut options = vec![format!("-std={standard}")];
+        options.extend(COMMON_FLAGS.map(String::from));
+        options
+            .extend(lenient.map(|(_, flag)| flag).chain(self.flags.iter().filter(suits)).cloned());
+        options
+    }
+
+    /// A failure that names no cause counts only if the compiler works and it happens again.
+    fn run_on_students(&self, input: Input, readable: Vec<PathBuf>) -> Result<ToolOutput> {
+        let output = self.run(input.clone(), readable.clone(), None)?;
+        match &output.artifact {
+            Err(failure) if failure.is_unexplained => self.ensure_working()?,
+            _ => return Ok(output),
+        }
+        self.run(input, readable, None)
     }
 
     fn run(
@@ -207,15 +247,20 @@ impl Toolchain {
             move_output_to,
         };
         let run = self.sandbox.run(&job)?;
-        let artifact = match (run.ending, run.output_file) {
-            (Ending::Exited(0), OutputFile::Written(made)) => Ok(made),
-            (Ending::Exited(0), _) => bail!(
-                "the C++ compiler {} wrote nothing. {}",
-                self.compiler.path.display(),
-                compiler::INSTALL
-            ),
-            (ending, _) => Err::<_, Failure>(messages::failure(ending, &run.stderr, limits)?),
+        let artifact = match run.output_file {
+            _ if run.ending != Ending::Exited(0) => {
+                Err(fault::failure(&run, &input.files, limits)?)
+            }
+            OutputFile::Written(made) => Ok(made),
+            _ => bail!("{} wrote nothing. {}", self.compiler, self.compiler.advice()),
         };
         Ok(ToolOutput { artifact, stderr: run.stderr })
+    }
+}
+
+fn language_flag(standard: &str) -> &'static str {
+    match language_of(standard) {
+        Language::C => "-xc",
+        Language::Cpp => "-xc++",
     }
 }

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Toolchain, Variant};
-use crate::compile::messages;
+use super::{Toolchain, Variant, fault, language_flag};
 use crate::cpp::Preprocessed;
 use crate::files::Files;
 use crate::results::Verdict;
@@ -21,7 +20,9 @@ impl Toolchain {
         const MAX_OUTPUT_MB: u64 = 8;
         let mut arguments = self.compiler.arguments.clone();
         arguments.extend(self.options(standard, Variant::Plain));
-        arguments.extend(["-E", "-dD", "-w", "-x", "c++", &format!("./{path}")].map(String::from));
+        arguments.extend(
+            ["-E", "-dD", "-w", language_flag(standard), &format!("./{path}")].map(String::from),
+        );
         let limits = RunLimits { output_mb: MAX_OUTPUT_MB, ..self.limits };
         let run = self.sandbox.run(&Job {
             program: &self.compiler.path,
@@ -32,7 +33,7 @@ impl Toolchain {
             move_output_to: None,
         })?;
         let finished = run.ending == Ending::Exited(0)
-            || messages::failure(run.ending, &run.stderr, limits)?.verdict == Verdict::Wrong;
+            || fault::failure(&run, files, limits)?.verdict == Verdict::Wrong;
         Ok(finished.then(|| Preprocessed::new(&run.stdout, &run.stderr)))
     }
 }

@@ -6,23 +6,38 @@ use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::compiler::Compiler;
-use super::{Toolchain, Variant};
+use super::{Toolchain, Variant, language_flag};
 use crate::cache::{Cache, Key};
+use crate::compile::recipe::language_of;
 use crate::compile::{Artifact, Recipe};
+use crate::cpp::Language;
 use crate::pack::Limits;
 use crate::sandbox::{Ending, Input, Job, Role, RunLimits, Sandbox};
 
-/// Needs the C++ library, but none of its slow headers.
-const PROBE: &str = "int main() { int* cells = new int[2]; delete[] cells; return 42; }\n";
+/// As C++ it needs the C++ library, but none of its slow headers.
+const PROBE: &str =
+    "int main(void) {\n#ifdef __cplusplus\ndelete[] new int[2];\n#endif\nreturn 42;\n}\n";
 
-/// Newer compilers crash a function that reaches its end without a `return`, where the one that
-/// the student used let it be.
-const LENIENT_FLAGS: [&str; 2] = ["-fno-unreachable-traps", "-fno-strict-return"];
+/// What makes newer compilers accept and run what older ones did. Each line is used if the compiler
+/// knows all of it.
+const LENIENT_FLAGS: [(Language, &str); 5] = [
+    // Without these, a function that reaches its end without a `return` crashes.
+    (Language::Cpp, "-fno-unreachable-traps"),
+    (Language::Cpp, "-fno-strict-return -Wno-error=c++11-narrowing -Wno-error=register"),
+    (Language::C, "-fcommon"),
+    (Language::C, "-fpermissive"),
+    (
+        Language::C,
+        "-fno-strict-return -Wno-unknown-warning-option -Wno-error=implicit-function-declaration \
+         -Wno-error=implicit-int -Wno-error=int-conversion -Wno-error=incompatible-pointer-types \
+         -Wno-error=incompatible-function-pointer-types -Wno-error=return-type -Wno-error=return-mismatch",
+    ),
+];
 const FAST_LINKERS: [&str; 2] = ["gold", "lld"];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Capabilities {
-    pub lenient_flags: Vec<String>,
+    pub lenient_flags: Vec<(Language, String)>,
     pub fast_linker: Option<String>,
 }
 
@@ -33,13 +48,24 @@ impl Toolchain {
         sandbox: Arc<Sandbox>,
         cache: &Cache,
     ) -> Result<Self> {
-        let compiler = Compiler::find()?;
+        let compiler = Compiler::find(recipe.language)?;
         let mut toolchain = Self {
-            key: Key::of(&(&compiler, recipe, limits, sandbox.isolation()))?,
+            key: Key::of(&(
+                &compiler,
+                &recipe.options,
+                &recipe.driver,
+                &recipe.support_code,
+                limits,
+                sandbox.isolation(),
+            ))?,
             folders: compiler.folders(),
             compiler,
-            standards: recipe.standards.clone(),
-            flags: recipe.flags.clone(),
+            standards: recipe.standards(recipe.language),
+            c_fallback: match recipe.language {
+                Language::Cpp => recipe.standards(Language::C),
+                Language::C => Vec::new(),
+            },
+            flags: recipe.options.flags.clone(),
             capabilities: Capabilities::default(),
             // No source can make the compiler wait, so the wall clock only guards against a fault.
             limits: RunLimits {
@@ -93,13 +119,20 @@ impl Toolchain {
     }
 
     fn probe(&self) -> Result<Capabilities> {
-        let accepts = |flag: &str| self.build_own("", &["-E", flag]);
         for standard in &self.standards[1..] {
-            self.expect_built(accepts(&format!("-std={standard}"))?)?;
+            self.expect_built(self.build_own_as(standard, "", &["-E"])?)?;
         }
         let mut capabilities = Capabilities::default();
-        for flag in LENIENT_FLAGS {
-            capabilities.lenient_flags.extend(accepts(flag)?.ok().map(|_| flag.to_owned()));
+        for (language, flags) in LENIENT_FLAGS {
+            let mut standards = self.standards.iter().chain(&self.c_fallback);
+            let flags: Vec<_> = flags.split(' ').collect();
+            if let Some(standard) = standards.find(|standard| language_of(standard) == language)
+                && self.accepts(standard, &flags)?
+            {
+                capabilities
+                    .lenient_flags
+                    .extend(flags.iter().map(|&flag| (language, flag.into())));
+            }
         }
         for linker in FAST_LINKERS {
             if let Ok(trial) = self.build_own(PROBE, &[&format!("-fuse-ld={linker}")])?
@@ -110,6 +143,15 @@ impl Toolchain {
         }
         self.run_probe(&self.expect_built(self.build_alone(PROBE, Variant::Plain)?)?)?;
         Ok(capabilities)
+    }
+
+    /// A compiler that only warns of a flag would warn of it to every student.
+    fn accepts(&self, standard: &str, flags: &[&str]) -> Result<bool> {
+        let own = ["-E", language_flag(standard), "/dev/null"];
+        let arguments = own.iter().chain(flags).map(|&flag| flag.into()).collect();
+        let output = self.run(Input { arguments, ..Input::default() }, Vec::new(), None)?;
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        Ok(output.artifact.is_ok() && !flags.iter().any(|flag| stderr.contains(flag)))
     }
 
     fn run_probe(&self, executable: &[u8]) -> Result<()> {
@@ -124,20 +166,22 @@ impl Toolchain {
         })?;
         ensure!(
             run.ending == Ending::Exited(42),
-            "a correct program built by {} does not run here ({:?}). Set CXX to another compiler.\n{}",
+            "a correct program built by {} does not run here ({:?}). Set {} to another compiler.\n{}",
             self.compiler.path.display(),
             run.ending,
+            self.compiler.variable(),
             crate::text::excerpt(&run.stderr, 5)
         );
         Ok(())
     }
 
-    fn expect_built(&self, artifact: Artifact) -> Result<Vec<u8>> {
+    pub(super) fn expect_built(&self, artifact: Artifact) -> Result<Vec<u8>> {
         artifact.map_err(|failure| {
             anyhow!(
-                "the C++ compiler {} cannot build a correct program. Check `standards` and `flags` in the pack, \
-                 or set CXX to another compiler.\n{}",
-                self.compiler.path.display(),
+                "{} cannot build a correct program. Check `standards` and `flags` in the pack, \
+                 or set {} to another compiler.\n{}",
+                self.compiler,
+                self.compiler.variable(),
                 if failure.details.is_empty() { failure.message } else { failure.details }
             )
         })

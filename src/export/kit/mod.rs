@@ -37,7 +37,12 @@ pub fn public_pack(pack: &Pack, judge: &dyn Judge) -> Result<Pack> {
     };
     let is_secret = |path: &str| pack::is_hidden(path) || pack.is_solution(path) || is_source(path);
     let mut kept: Files = pack.files.clone();
-    kept.retain(|path, _| belongs(path) && !is_secret(path));
+    let is_public_main =
+        |path: &str| pack.case_mains().any(|main| main.path == path && !main.hidden);
+    let is_provided = |path: &str| pack::is_provided(path) && !pack.is_solution(path);
+    kept.retain(|path, _| {
+        belongs(path) && !is_secret(path) || is_public_main(path) || is_provided(path)
+    });
     kept.extend(judge.expected_files());
     kept.insert(MANIFEST.to_owned(), manifest(pack, &public)?.into_bytes());
     Pack::from_files(PACK, kept)

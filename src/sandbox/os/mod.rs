@@ -25,6 +25,8 @@ pub use system::{Confinement, kill_orphans, max_tasks, pidfd, spawn, time_spent,
 
 const APPLE: bool = cfg!(target_vendor = "apple");
 
+/// Has the linker leave out the functions that nothing calls.
+pub const DROP_UNUSED_FLAG: &str = if APPLE { "-Wl,-dead_strip" } else { "-Wl,--gc-sections" };
 /// Has the linker start a program at `__wrap_main`, whether or not it has a `main`.
 pub const ENTRY_FLAG: &str = if APPLE { "-Wl,-e,___wrap_main" } else { "-Wl,--wrap=main" };
 pub const PRELOAD_VARIABLE: &str = if APPLE { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };

@@ -1,7 +1,9 @@
 //! The stages that every assignment shares: building, running, confining and caching.
 
+mod c;
 mod cache;
 mod commands;
+mod compiler_errors;
 #[cfg(target_os = "linux")]
 mod confinement;
 #[cfg(target_os = "linux")]
@@ -9,6 +11,7 @@ mod faults;
 mod misbehaviour;
 mod safety;
 mod sources;
+mod versions;
 
 use serde_json::Value;
 
@@ -54,4 +57,18 @@ fn assert_check(results: &Value, id: &str, check: &str, verdict: &str, words: &s
         found["verdict"] == verdict && message.contains(words),
         "{id}: expected {verdict} and `{words}` in {found:#}"
     );
+}
+
+/// A directory with a `program` pack, `pack/`, whose one case `case/a` expects `ok`.
+fn dir_expecting_ok(settings: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("pack/assignment.toml", format!("kind = \"program\"\n{settings}"));
+    dir.write("pack/a.in", "");
+    dir.write("pack/a.out", "ok\n");
+    dir
+}
+
+/// A program, in C and C++ alike, that prints `word`.
+fn printing(word: &str) -> String {
+    format!("#include <stdio.h>\nint main() {{ puts(\"{word}\"); return 0; }}\n")
 }

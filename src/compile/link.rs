@@ -1,0 +1,66 @@
+//! Picks the objects that a program needs, and links them.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::objects::Object;
+use super::sources::Sources;
+use super::symbols::{self, Symbols};
+use super::toolchain::Variant;
+use super::{Artifact, Builder, Failure, signature};
+
+/// Moves from `unlinked` to `chosen` every object that defines something the chosen ones need.
+pub fn take_needed(chosen: &mut Vec<Arc<Object>>, unlinked: &mut Vec<Arc<Object>>) {
+    loop {
+        let have: Vec<_> = chosen.iter().map(|object| &object.symbols).collect();
+        let useful =
+            (0..unlinked.len()).filter(|&index| unlinked[index].symbols.resolves_any_of(&have));
+        // One that clashes is taken if no other has the symbol, so that the linker names the clash.
+        match useful.min_by_key(|&index| unlinked[index].symbols.clashes_with(&have)) {
+            Some(index) => chosen.push(unlinked.remove(index)),
+            None => break,
+        }
+    }
+}
+
+impl Builder {
+    /// The first object gives the program its start.
+    pub(super) fn link(
+        &self,
+        sources: &Sources,
+        objects: &[Arc<Object>],
+        variant: Variant,
+    ) -> Result<Artifact> {
+        let is_packs_main = objects.first().is_some_and(|first| sources.is_packs(&first.source));
+        if is_packs_main && let Some(function) = signature::misdeclared(sources, objects) {
+            return Ok(Err(Failure::new(function.complaint())));
+        }
+        let content = |(index, object): (usize, &Arc<Object>)| {
+            let renamed = is_packs_main.then(|| without_clashes(sources, objects, index)).flatten();
+            (object.source.clone(), renamed.unwrap_or_else(|| object.content.clone()))
+        };
+        let named = objects.iter().enumerate().map(content).collect();
+        self.toolchain.link(named, variant, is_packs_main)
+    }
+}
+
+/// A file with a `main` was written as a program of its own. Its `main` gives way to the pack's,
+/// and a helper or a variable whose name is also used elsewhere stays private to it.
+fn without_clashes(sources: &Sources, objects: &[Arc<Object>], index: usize) -> Option<Vec<u8>> {
+    let object = objects.get(index).filter(|object| object.symbols.has_main())?;
+    // Of two such files the student's keeps the name, or else the one that was needed first.
+    let rank =
+        |at: usize| (objects[at].symbols.has_main(), sources.is_packs(&objects[at].source), at);
+    let keepers: Vec<&Symbols> = (0..objects.len())
+        .filter(|&other| rank(other) < rank(index))
+        .map(|other| &objects[other].symbols)
+        .collect();
+    symbols::renamed(&object.content, &format!(".{index}"), |name| {
+        if symbols::is_main(name) {
+            index > 0
+        } else {
+            object.symbols.owns(name) && keepers.iter().any(|keeper| keeper.owns(name))
+        }
+    })
+}

@@ -1,0 +1,181 @@
+//! Compiles one unit, unless its object is known: from an earlier run, from a classmate with the
+//! same provided file or case, or from the build before an edit to another file.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use anyhow::Result;
+
+use super::recipe::language_of;
+use super::sources::Sources;
+use super::symbols::Symbols;
+use super::toolchain::{ToolOutput, Unit, Variant};
+use super::{Builder, Failure, advice, leading_includes, messages};
+use crate::cache::Key;
+use crate::cpp::Language;
+use crate::files::{self, Files};
+use crate::results::Verdict;
+
+/// How much the objects that are kept in memory may hold.
+const MAX_KEPT_BYTES: usize = 16 << 20;
+/// Keeps their number low too.
+const MIN_COUNTED_BYTES: usize = 16 << 10;
+
+pub struct Object {
+    pub source: String,
+    pub standard: String,
+    pub content: Vec<u8>,
+    pub symbols: Symbols,
+    pub warnings: Vec<String>,
+}
+
+pub type Compiled = Result<Arc<Object>, Failure>;
+
+impl Object {
+    pub fn new(source: &str, standard: &str, content: Vec<u8>) -> Self {
+        let (source, standard) = (source.to_owned(), standard.to_owned());
+        Self { source, standard, symbols: Symbols::of(&content), content, warnings: Vec::new() }
+    }
+}
+
+/// The objects that were used last, the latest at the front.
+#[derive(Default)]
+pub struct RecentObjects(Mutex<VecDeque<(Key, Arc<Slot>)>>);
+
+#[derive(Default)]
+struct Slot {
+    /// Held while compiling, so that two threads do not compile one unit.
+    compiling: Mutex<()>,
+    compiled: OnceLock<Compiled>,
+}
+
+impl RecentObjects {
+    fn get_or(
+        &self,
+        key: Key,
+        keeps_failure: bool,
+        compile: impl FnOnce() -> Result<Compiled>,
+    ) -> Result<Compiled> {
+        let slot = self.slot(key);
+        let _compiling = slot.compiling.lock().unwrap_or_else(PoisonError::into_inner);
+        let compiled = slot.compiled.get().cloned().map_or_else(compile, Ok)?;
+        if compiled.is_ok() || keeps_failure {
+            slot.compiled.get_or_init(|| compiled.clone());
+        }
+        Ok(compiled)
+    }
+
+    fn slot(&self, key: Key) -> Arc<Slot> {
+        let mut recent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = recent.iter().position(|(other, _)| *other == key);
+        let (_, slot) = known.and_then(|at| recent.remove(at)).unwrap_or((key, Arc::default()));
+        let mut bytes = 0;
+        recent.retain(|(_, slot)| {
+            bytes += match slot.compiled.get() {
+                Some(Ok(object)) => object.content.len(),
+                Some(Err(failure)) => failure.stderr.len(),
+                None => 0,
+            }
+            .max(MIN_COUNTED_BYTES);
+            bytes <= MAX_KEPT_BYTES
+        });
+        recent.push_front((key, Arc::clone(&slot)));
+        slot
+    }
+}
+
+impl Builder {
+    /// The compiler is given only the files that `path` includes, and so only they are in the key.
+    pub(super) fn compile(
+        &self,
+        sources: &Sources,
+        path: &str,
+        standard: &str,
+        variant: Variant,
+    ) -> Result<Compiled> {
+        let standard = self.toolchain.standard_for(path, standard);
+        let compile = |files| self.compile_among(files, sources, path, standard, variant);
+        let included = sources.contents_for(path);
+        let compiled = compile(included.clone())?;
+        let lacks_a_header = |failure: &Failure| {
+            let chain = messages::first_error(&failure.stderr);
+            chain.first().is_some_and(|error| advice::missing_header(error.text).is_some())
+        };
+        // A macro or a flag may lead to a file that the text does not name.
+        if compiled.as_ref().is_err_and(lacks_a_header) {
+            return compile(sources.contents().into_iter().chain(included).collect());
+        }
+        Ok(compiled)
+    }
+
+    /// The pack's standards, and then those of C where a file of a C++ assignment may be C.
+    pub(super) fn standards_to_try(&self, sources: &Sources) -> Vec<&String> {
+        let has_c = sources.paths().any(|path| sources.may_be_c(path));
+        let of_c = self.toolchain.c_fallback.iter().filter(|_| has_c);
+        self.toolchain.standards.iter().chain(of_c).collect()
+    }
+
+    /// Under the first of `standards` that works. A failure is that of the first.
+    pub(super) fn compile_under_any<'a>(
+        &self,
+        sources: &Sources,
+        path: &str,
+        standards: impl IntoIterator<Item = &'a String>,
+        variant: Variant,
+    ) -> Result<Compiled> {
+        let mut first_failure = None;
+        for standard in standards {
+            match self.compile(sources, path, standard, variant)? {
+                Err(failure) if failure.verdict == Verdict::Wrong => {
+                    first_failure.get_or_insert(failure);
+                }
+                decided => return Ok(decided),
+            }
+        }
+        Ok(Err(first_failure.unwrap_or_else(|| Failure::new("No standard was tried."))))
+    }
+
+    fn compile_among(
+        &self,
+        files: Files,
+        sources: &Sources,
+        path: &str,
+        standard: &str,
+        variant: Variant,
+    ) -> Result<Compiled> {
+        let is_packs = sources.is_packs(path);
+        let unit = (path, is_packs, files::hash(&files));
+        let key = Key::of(&("object", self.toolchain.key(), unit, standard, variant))?;
+        self.objects.get_or(key, !self.is_for_edits, || {
+            let (artifact, warnings) = self.cached_artifact(key, || {
+                let unit = Unit { path, files, standard, variant, is_packs, precompiled: None };
+                let output = self.compile_with_headers(sources, unit)?;
+                let warnings = if is_packs { vec![] } else { messages::warnings(&output.stderr) };
+                Ok((output.artifact, warnings))
+            })?;
+            Ok(artifact.map(|content| {
+                Arc::new(Object { warnings, ..Object::new(path, standard, content) })
+            }))
+        })
+    }
+
+    fn compile_with_headers(&self, sources: &Sources, unit: Unit) -> Result<ToolOutput> {
+        let is_usual = unit.standard == self.toolchain.standards[0]
+            && language_of(unit.standard) == Language::Cpp;
+        let header = self.headers.best(&leading_includes::of(sources, unit.path), unit.variant);
+        if let Some(header) = header.filter(|_| is_usual) {
+            let output =
+                self.toolchain.compile(Unit { precompiled: Some(&header), ..unit.clone() })?;
+            // A failure, and its wording, must be the plain compiler's own.
+            if self.is_for_edits
+                || !output
+                    .artifact
+                    .as_ref()
+                    .is_err_and(|failure| failure.verdict != Verdict::Timeout)
+            {
+                return Ok(output);
+            }
+        }
+        self.toolchain.compile(unit)
+    }
+}

@@ -69,7 +69,7 @@ fn write_bad_students(bench: &Bench, port: u16) -> Result<()> {
     let canary = bench.path("canary");
     let programs = [
         "alarm(60); signal(SIGTERM, SIG_IGN); for (;;) {}".to_owned(),
-        "sleep(60);".to_owned(),
+        "alarm(60); sigset_t none = {}; sigsuspend(&none);".to_owned(),
         "for (int i = 0; i < 50000; i++) cout << string(4000, 'x');".to_owned(),
         "for (int i = 0; i < 50000; i++) cerr << string(4000, 'x');".to_owned(),
         "{ ofstream f(output); for (int i = 0; i < 50000; i++) f << string(4000, '\\n'); return; }"

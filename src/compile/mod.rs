@@ -3,6 +3,7 @@
 mod advice;
 mod assemble;
 mod case_mains;
+mod executable;
 mod headers;
 mod leading_includes;
 mod link;

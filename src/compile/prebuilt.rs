@@ -52,7 +52,8 @@ pub fn program(
         file.dynamic_symbols()
             .any(|symbol| symbol.is_undefined() && !symbol.is_weak() && symbol.name() != Ok(""))
     });
-    Ok(Ok(program.ready_made(builder.toolchain.support_library.clone(), takes_preload)))
+    let preload = takes_preload.then(|| builder.toolchain.support_library(&builder.cache));
+    Ok(Ok(program.prebuilt(preload.transpose()?)))
 }
 
 fn is_for_this_machine(file: &object::File) -> bool {

@@ -1,18 +1,29 @@
 //! A program that is ready to run, with the verdicts remembered for it.
 
+use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::Builder;
 use super::case_mains::CasePrograms;
+use super::{Builder, executable};
 use crate::cache::{Key, Memo};
 use crate::pack::Limits;
 use crate::sandbox::{
-    Ending, Input, Job, PRELOAD_VARIABLE, Role, Run, RunLimits, Runner, Sandbox, SharedFile,
+    self, Ending, Input, Job, PRELOAD_VARIABLE, Role, Run, RunLimits, Runner, Sandbox, SharedFile,
 };
 use crate::text;
+
+/// How much more time a long input gets, and a sanitized program on top of that.
+const TIME_FACTOR: f64 = 3.0;
+/// More than the C++ libraries take.
+const LIBRARY_MB: u64 = 24;
+
+/// The leak detector needs ptrace. Source lines are looked up afterwards, for every compiler alike.
+/// Only newer compilers look for a use after return, which is slow and no out-of-bounds access.
+const SANITIZER_OPTIONS: &str = "detect_leaks=0:symbolize=0:detect_stack_use_after_return=0:\
+    alloc_dealloc_mismatch=0:print_legend=0";
 
 pub struct Program {
     executable: SharedFile,
@@ -20,15 +31,27 @@ pub struct Program {
     limits: Limits,
     readable: Vec<PathBuf>,
     origin: Origin,
+    static_bytes: u64,
     case_mains: Option<CasePrograms>,
     pub memo: Memo,
     sandbox: Arc<Sandbox>,
 }
 
 enum Origin {
-    Source,
-    ReadyMade { preload: Option<Arc<SharedFile>>, takes_preload: bool },
+    Source {
+        can_fork: bool,
+    },
+    /// `None` for one that is statically linked, and so takes no support code.
+    Prebuilt {
+        preload: Option<SharedFile>,
+    },
 }
+
+/// Runs a program through its fork server, which is several times as fast, and gives the same runs.
+///
+/// Keep from it a hidden case whose runs a student will see anything of: the server outlives a run,
+/// and shares its executable with the student's code.
+pub struct Forked<'a>(&'a Program);
 
 impl Program {
     pub(super) fn new(
@@ -42,20 +65,17 @@ impl Program {
             role,
             limits: builder.limits,
             readable: builder.toolchain.library_folders().cloned().collect(),
-            origin: Origin::Source,
+            origin: Origin::Source { can_fork: !executable::runs_code_while_loading(executable) },
+            static_bytes: executable::static_bytes(executable),
             case_mains: None,
             memo: Memo::open(&builder.cache, Key::of(&("verdicts", build))?),
             sandbox: Arc::clone(&builder.sandbox),
         })
     }
 
-    pub(super) fn ready_made(
-        mut self,
-        preload: Option<Arc<SharedFile>>,
-        takes_preload: bool,
-    ) -> Self {
+    pub(super) fn prebuilt(mut self, preload: Option<SharedFile>) -> Self {
         self.readable.extend(preload.iter().map(|library| library.to_path_buf()));
-        self.origin = Origin::ReadyMade { preload, takes_preload };
+        self.origin = Origin::Prebuilt { preload };
         self
     }
 
@@ -64,76 +84,118 @@ impl Program {
     }
 
     pub fn is_from_source(&self) -> bool {
-        matches!(self.origin, Origin::Source)
+        matches!(self.origin, Origin::Source { .. })
     }
 
-    fn environment(&self) -> Option<(String, String)> {
-        match &self.origin {
-            Origin::ReadyMade { preload, .. } => {
-                Some((PRELOAD_VARIABLE.into(), preload.as_ref()?.display().to_string()))
-            }
-            // Leak detection needs ptrace, and a leak is no out-of-bounds access.
-            Origin::Source => (self.role == Role::Sanitized).then(|| {
-                // No more than the compiler gets, so that two limits bound all that a job holds.
-                let Limits { memory_mb, build_memory_mb, .. } = self.limits;
-                let megabytes = (2 * memory_mb + 256).min(build_memory_mb.max(memory_mb));
-                let memory =
-                    format!("hard_rss_limit_mb={megabytes}:max_allocation_size_mb={megabytes}");
-                (
-                    "ASAN_OPTIONS".into(),
-                    format!("detect_leaks=0:alloc_dealloc_mismatch=0:print_legend=0:{memory}"),
-                )
-            }),
-        }
+    pub fn forked(&self) -> Forked<'_> {
+        Forked(self)
     }
-}
 
-impl Runner for Program {
-    fn run(&self, input: &Input) -> Result<Run> {
+    pub(super) fn run_on(&self, input: &Input, forked: bool) -> Result<Run> {
         if let Some(programs) = &self.case_mains
-            && let Some(run) = programs.run(input)?
+            && let Some(run) = programs.run(input, forked)?
         {
             return Ok(run);
         }
+        let limits = run_limits(self.limits, input.long, self.role);
         let mut input = input.clone();
-        input.environment.extend(self.environment());
-        let time_factor = if input.long { 3.0 } else { 1.0 }
-            * if self.role == Role::Sanitized { 3.0 } else { 1.0 };
-        let Limits { cpu_seconds, wall_seconds, memory_mb, output_mb, .. } = self.limits;
-        let scaled = |seconds: f64| (seconds * time_factor * 1000.0).round() / 1000.0;
-        let run = self.sandbox.run(&Job {
+        input.environment.extend(self.environment(limits));
+        let job = Job {
             program: &self.executable,
             role: self.role,
             readable: self.readable.clone(),
-            limits: RunLimits {
-                cpu_seconds: scaled(cpu_seconds),
-                wall_seconds: scaled(wall_seconds),
-                memory_mb,
-                output_mb,
-            },
+            limits,
             input: &input,
             move_output_to: None,
-        })?;
-        if lacks_a_library(&run) {
+        };
+        let mut run = match self.origin {
+            Origin::Source { can_fork: true } if forked => self.sandbox.run_forked(&job)?,
+            _ => self.sandbox.run(&job)?,
+        };
+        if !run.report.started {
+            run.ending = self.ending_before_start(&run, limits)?;
+        }
+        if self.role == Role::Sanitized && run.report.sanitizer.contains('#') {
+            let located =
+                executable::with_source_lines(&run.report.sanitizer, &fs::read(&self.executable)?);
+            run.report.sanitizer = located.unwrap_or(run.report.sanitizer);
+        }
+        Ok(run)
+    }
+
+    fn environment(&self, limits: RunLimits) -> Option<(String, String)> {
+        match &self.origin {
+            Origin::Prebuilt { preload } => {
+                Some((PRELOAD_VARIABLE.into(), preload.as_ref()?.display().to_string()))
+            }
+            Origin::Source { .. } => (self.role == Role::Sanitized).then(|| {
+                let options =
+                    format!("{SANITIZER_OPTIONS}:max_allocation_size_mb={}", limits.memory_mb);
+                ("ASAN_OPTIONS".into(), options)
+            }),
+        }
+    }
+
+    /// Of a run in which the support code never started, so that the loader may have given up.
+    fn ending_before_start(&self, run: &Run, limits: RunLimits) -> Result<Ending> {
+        let is_loader_error = matches!(run.ending, Ending::Exited(1 | 127));
+        let could_not_map = run.ending == Ending::Signalled(libc::SIGSEGV) || is_loader_error;
+        if could_not_map && (self.static_bytes >> 20) + LIBRARY_MB > limits.memory_mb {
+            return Ok(Ending::TooLargeToStart { megabytes: limits.memory_mb });
+        }
+        let is_dynamic = matches!(self.origin, Origin::Prebuilt { preload: Some(_) });
+        if is_loader_error && is_dynamic && self.role == Role::Program {
             bail!(
                 "the program needs a library that this machine lacks: {}",
                 text::excerpt(&run.stderr, 1)
             );
         }
-        Ok(run)
-    }
-
-    fn has_support_code(&self) -> bool {
-        !matches!(self.origin, Origin::ReadyMade { takes_preload: false, .. })
+        Ok(run.ending)
     }
 }
 
-/// The loader gave up before the program began, which may be this machine's fault.
-fn lacks_a_library(run: &Run) -> bool {
-    let said = || String::from_utf8_lossy(&run.stderr);
-    matches!(run.ending, Ending::Exited(1 | 127))
-        && run.stderr.starts_with(b"../program: ")
-        && ["cannot open shared object", "not found (required by"]
-            .iter()
-            .any(|phrase| said().contains(phrase))
+impl Runner for Program {
+    fn run(&self, input: &Input) -> Result<Run> {
+        self.run_on(input, false)
+    }
+
+    fn has_support_code(&self) -> bool {
+        !matches!(self.origin, Origin::Prebuilt { preload: None })
+    }
+}
+
+impl Runner for Forked<'_> {
+    fn run(&self, input: &Input) -> Result<Run> {
+        self.0.run_on(input, true)
+    }
+
+    fn has_support_code(&self) -> bool {
+        self.0.has_support_code()
+    }
+}
+
+fn run_limits(limits: Limits, long: bool, role: Role) -> RunLimits {
+    let Limits { cpu_seconds, wall_seconds, memory_mb, output_mb, build_memory_mb, .. } = limits;
+    let sanitized = role == Role::Sanitized;
+    let factor = TIME_FACTOR.powi(i32::from(long) + i32::from(sanitized));
+    let scaled = |seconds: f64| (seconds * factor * 1000.0).round() / 1000.0;
+    // No more than the compiler gets, so that two limits bound all that a job holds.
+    let sanitized_mb = (2 * memory_mb + 256).min(build_memory_mb.max(memory_mb));
+    RunLimits {
+        cpu_seconds: scaled(cpu_seconds),
+        wall_seconds: scaled(wall_seconds),
+        memory_mb: if sanitized { sanitized_mb } else { memory_mb },
+        output_mb,
+    }
+}
+
+/// Fails if the grader was started under tighter limits than a compile or a run may need.
+pub(super) fn ensure_limits_allowed(limits: Limits, compiler: RunLimits) -> Result<()> {
+    let run = run_limits(limits, true, Role::Sanitized);
+    sandbox::ensure_limits_allowed(RunLimits {
+        cpu_seconds: run.cpu_seconds.max(compiler.cpu_seconds),
+        memory_mb: run.memory_mb.max(compiler.memory_mb),
+        output_mb: run.output_mb.max(compiler.output_mb),
+        ..run
+    })
 }

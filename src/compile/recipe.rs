@@ -19,8 +19,6 @@ pub struct Recipe {
     pub expected_files: Vec<String>,
     /// `None` where students write `main` themselves.
     pub driver: Option<Driver>,
-    /// C++ that is linked into a program built from source, and preloaded into a prebuilt one.
-    pub support_code: Option<String>,
     pub language: Language,
     pub options: pack::Build,
     /// The pack's `provided/` folder, which is built with every submission.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Ending, Finding, Run};
+use super::{Ending, Finding, OutputFile, Run};
 use crate::results::{CheckId, Verdict};
 use crate::text;
 
@@ -15,7 +15,9 @@ impl Run {
         let (verdict, message) = match self.ending {
             Ending::Exited(_) => return None,
             Ending::NotBuilt => (Verdict::Wrong, String::from_utf8_lossy(&self.stderr).into()),
-            Ending::Signalled(signal) => (Verdict::Crash, crash(signal, &self.stderr)),
+            Ending::Signalled(signal) => {
+                (Verdict::Crash, crash(signal, &self.stderr) + self.lost_output())
+            }
             Ending::CpuTimeout { seconds } => (
                 Verdict::Timeout,
                 format!(
@@ -27,7 +29,7 @@ impl Run {
                 Verdict::Timeout,
                 format!(
                     "The program was still waiting after {seconds} s on the wall clock, so it was \
-                     stopped. Look for a sleep, or a wait for something that never comes."
+                     stopped. Look for a wait for something that never comes."
                 ),
             ),
             Ending::MemoryLimit { megabytes } => (
@@ -35,6 +37,13 @@ impl Run {
                 format!(
                     "The program asked for more than {megabytes} MB of memory. Look for a loop that \
                      keeps adding to a string or keeps allocating."
+                ),
+            ),
+            Ending::TooLargeToStart { megabytes } => (
+                Verdict::MemoryLimit,
+                format!(
+                    "The program could not start: its global and static arrays need more than the \
+                     {megabytes} MB of memory that it may use. Look at the sizes of those arrays."
                 ),
             ),
             Ending::OutputLimit { megabytes } => (
@@ -47,23 +56,45 @@ impl Run {
         };
         Some(Finding::new(id, verdict, message))
     }
+
+    /// What a program printed is written out when it crashes, but an `ofstream`'s buffer is not.
+    fn lost_output(&self) -> &'static str {
+        let mut files = self.output_files.values().chain([&self.output_file]);
+        if files.any(|file| matches!(file, OutputFile::Written(_))) {
+            " A crash loses what an ofstream has not yet flushed, so the file may stop early."
+        } else {
+            ""
+        }
+    }
 }
 
+/// Standard error only chooses the words. It never decides a verdict.
 fn crash(signal: i32, stderr: &[u8]) -> String {
-    static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
-        text::pattern(r"program: (?:\./)?([^/].*?):(\d+): .*Assertion `(.*)' failed\.\n$")
+    // As glibc and as macOS word it.
+    static ASSERTIONS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        [
+            r"program: (?:\./)?(?<file>[^/].*?):(?<line>\d+): .*Assertion `(?<claim>.*)' failed\.\n$",
+            r"Assertion failed: \((?<claim>.*)\), function .*, file (?<file>.*), line (?<line>\d+)\.\n$",
+        ]
+        .map(text::pattern)
     });
-    let stderr = String::from_utf8_lossy(stderr);
-    if let Some(failed) = ASSERTION.captures(&stderr) {
+    // As libstdc++ and as libc++ word it.
+    static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
+        text::pattern(
+            r"(?m)(?:after throwing an instance of '|uncaught exception of type )(.+?)(?:'|: |$)",
+        )
+    });
+    let stderr = String::from_utf8_lossy(if signal == libc::SIGABRT { stderr } else { b"" });
+    if let Some(failed) = ASSERTIONS.iter().find_map(|wording| wording.captures(&stderr)) {
         let [file, line, claim] =
-            failed.extract().1.map(|part| text::clip(&text::printable(part), 80));
+            ["file", "line", "claim"].map(|part| text::clip(&text::printable(&failed[part]), 80));
         return format!(
             "The program stopped itself: its assertion `{claim}` failed, in {file}, line {line}. Look at \
              the values that reach that line."
         );
     }
-    let thrown = stderr.split("after throwing an instance of '").nth(1);
-    if let Some(exception) = thrown.and_then(|rest| rest.split('\'').next()) {
+    if let Some(thrown) = EXCEPTION.captures(&stderr) {
+        let exception = &thrown[1];
         let advice = match exception {
             "std::out_of_range" => {
                 "Look for a position past the end of a string, or a number too large for its type."
@@ -79,7 +110,7 @@ fn crash(signal: i32, stderr: &[u8]) -> String {
     let cause = match signal {
         libc::SIGSEGV | libc::SIGBUS => {
             "a segmentation fault: it used memory that is not its own. Look for an index outside an \
-             array, or a function that calls itself without end"
+             array, a function that calls itself without end, or a local array of more than 8 MB"
         }
         libc::SIGFPE => "an arithmetic fault. Look for a division or remainder by zero",
         libc::SIGILL | libc::SIGTRAP => {
@@ -89,6 +120,11 @@ fn crash(signal: i32, stderr: &[u8]) -> String {
         libc::SIGABRT => {
             "an abort: an assertion failed, or the library found its memory damaged. Look for a write \
              outside an array, or a function that does not return its value"
+        }
+        libc::SIGKILL => {
+            return "The program was killed, most likely by a machine that was short of memory. \
+                    That need not be your fault, so ask the course's staff to look."
+                .to_owned();
         }
         _ => {
             return format!(

@@ -7,6 +7,7 @@ pub mod audit;
 pub mod diff;
 mod ending;
 mod fuzz;
+pub mod interference;
 mod kind;
 pub mod safety;
 mod saving;
@@ -49,6 +50,11 @@ pub trait Judge: Send + Sync {
     /// The public inputs worth running again under sanitizers, each with its case's stem.
     fn risky_inputs(&self, _judgement: &Judgement) -> Vec<(String, Input)> {
         Vec::new()
+    }
+
+    /// The inputs of all public cases, each with its stem.
+    fn public_inputs(&self) -> Vec<(String, Input)> {
+        self.risky_inputs(&Judgement::default())
     }
 
     /// The ids that a diagnosis may hold, which a pack may put a price on.

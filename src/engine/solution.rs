@@ -72,8 +72,7 @@ mod tests {
     impl Runner for Counter {
         fn run(&self, _: &Input) -> Result<Run> {
             let stdout = vec![self.next.fetch_add(self.stride, Ordering::Relaxed)];
-            let output_file = OutputFile::Missing;
-            Ok(Run { ending: self.ending, stdout, stderr: Vec::new(), output_file })
+            Ok(Run { ending: self.ending, stdout, ..Run::default() })
         }
     }
 

@@ -40,6 +40,12 @@ pub struct Entry<K: CaseKind> {
     pub case: K::Case,
 }
 
+impl<K: CaseKind> Entry<K> {
+    fn named_input(&self) -> (String, Input) {
+        (self.id.name().to_owned(), K::input(K::given(&self.case)))
+    }
+}
+
 type Judged<'a, K> = (&'a Entry<K>, &'a Outcome<<K as CaseKind>::Detail>);
 
 impl<K: CaseKind> Suite<K> {
@@ -222,9 +228,11 @@ impl<K: CaseKind> Judge for Suite<K> {
             let others = others.filter(|entry| crashed.is_none_or(|first| first.id != entry.id));
             chosen = crashed.into_iter().chain(others).collect();
         }
-        let named =
-            |entry: &Entry<K>| (entry.id.name().to_owned(), K::input(K::given(&entry.case)));
-        chosen.into_iter().take(MAX_SANITIZED_CASES).map(named).collect()
+        chosen.into_iter().take(MAX_SANITIZED_CASES).map(Entry::named_input).collect()
+    }
+
+    fn public_inputs(&self) -> Vec<(String, Input)> {
+        self.public().map(Entry::named_input).collect()
     }
 
     fn known_mistakes(&self) -> Vec<String> {

@@ -24,6 +24,8 @@ pub struct Settings {
     /// Whether there is a `safety/bounds` check.
     #[serde(default)]
     pub sanitize: bool,
+    /// Whether there is a `safety/leaks` check. Unless this is set, giving it points asks for it.
+    pub leaks: Option<bool>,
     #[serde(default)]
     pub build: Build,
     #[serde(default)]

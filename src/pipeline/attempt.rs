@@ -1,12 +1,13 @@
 //! The path of one attempt, from its files to a finding for each check.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, anyhow};
 
 use super::Grader;
 use crate::compile::{Failure, Program, Report};
-use crate::engine::{Finding, Judgement};
+use crate::engine::{Finding, Judgement, Runner, Subject, interference};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::intake::Submission;
@@ -66,9 +67,9 @@ impl Grader {
     }
 
     fn run(&self, program: &Program, files: &Files, report: &Report) -> Result<Judgement> {
-        let wanted = self.safety.can_run && program.is_from_source();
+        let wanted = self.safety.needs_build() && program.is_from_source();
         let (judgement, sanitized) = rayon::join(
-            || self.judge.judge(program.into()).map(|judgement| self.explain(judgement, program)),
+            || self.judge_behaviour(program).map(|judgement| self.explain(judgement, program)),
             || wanted.then(|| self.environment.builder.build_sanitized(files, report)).transpose(),
         );
         let mut judgement = judgement?;
@@ -78,6 +79,19 @@ impl Grader {
             &judgement,
             files,
         )?);
+        Ok(judgement)
+    }
+
+    fn judge_behaviour(&self, program: &Program) -> Result<Judgement> {
+        let (forked, seen) = (program.forked(), Mutex::default());
+        let has_hidden = self.checks.iter().any(|check| check.hidden);
+        let runner: &dyn Runner = if has_hidden { program } else { &forked };
+        let mut judgement =
+            self.judge.judge(Subject { runner, interference: Some(&seen), ..program.into() })?;
+        interference::tell(
+            &seen.into_inner().unwrap_or_else(PoisonError::into_inner),
+            &mut judgement,
+        );
         Ok(judgement)
     }
 
@@ -91,7 +105,8 @@ impl Grader {
             .iter_mut()
             .find(|finding| ran_and_failed(finding.verdict) && is_public(&finding.id))
         {
-            match self.judge.explain(&first.id, program.into(), self.options.shrink) {
+            let subject = Subject { runner: &program.forked(), ..program.into() };
+            match self.judge.explain(&first.id, subject, self.options.shrink) {
                 Ok(evidence) => first.evidence.extend(evidence),
                 Err(_) => judgement.notes.push(
                     "The grader could not work out more detail on the first failure.".to_owned(),

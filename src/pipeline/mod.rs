@@ -35,12 +35,14 @@ impl Grader {
     pub fn start(pack: &Pack, options: &Options) -> Result<Self> {
         let rules = Rules::of(pack)?;
         let mut environment = Environment::start(pack, options)?;
-        let wanted = options.sanitize && pack.settings.sanitize;
-        let start_safety =
-            || wanted.then(|| Safety::start(&environment.builder, options.fixed_maximum));
+        let start_safety = || {
+            options
+                .sanitize
+                .then(|| Safety::start(pack, &environment.builder, options.fixed_maximum))
+        };
         let (judge, safety) = rayon::join(|| environment.open_judge(pack), start_safety);
-        let (judge, safety) = (judge?, safety.unwrap_or_default());
-        environment.warnings.extend(safety.warning.clone());
+        let (judge, safety) = (judge?, safety.transpose()?.unwrap_or_default());
+        environment.warnings.extend(safety.warnings.clone());
 
         let mut checks = vec![CheckSpec::new(CheckId::build())];
         checks.extend(judge.checks());
@@ -121,7 +123,7 @@ impl Grader {
         // Without them building is only slower, and a lasting fault will show itself there.
         let _ = self.environment.builder.precompile(
             uploads.map(|upload| upload.files),
-            self.safety.can_run,
+            self.safety.needs_build(),
             builds,
         );
     }

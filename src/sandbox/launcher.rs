@@ -1,15 +1,21 @@
 //! The launcher process: starts each program that the grader asks for, confined.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::fork_server::ForkServer;
 use super::os::{self, Confinement, Invocation};
-use super::protocol::{self, Reply, Request, SCRATCH, STDERR, STDIN, STDOUT, Setup};
-use super::{Role, watch};
+use super::protocol::{
+    self, CONTROL_FD, REPORT, REPORT_FD, Reply, Request, SCRATCH, STDERR, STDIN, STDOUT, Setup,
+};
+use super::{Ending, Role, limits, watch};
 use crate::results::Isolation;
 
 /// As the first argument, makes this binary a launcher.
@@ -20,81 +26,91 @@ const ENVIRONMENT: [(&str, &str); 4] =
 
 /// Serves the grader until it ends.
 pub fn serve() -> Result<()> {
+    os::drop_inherited_state();
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     let mut requests = io::stdin().lock();
     let setup: Setup = protocol::receive(&mut requests)?;
-    let served = answer_all(&mut requests, &setup);
-    if let Some(workspace) = setup.folder.parent() {
-        let _ = fs::remove_dir_all(&setup.folder);
-        let _ = fs::remove_dir_all(workspace);
-    }
+    let workspace = setup.workspace.clone();
+    let confinement = Arc::new(Confinement::enter(setup.confine));
+    let served =
+        Launcher { setup, confinement, servers: BTreeMap::new() }.answer_all(&mut requests);
+    let _ = fs::remove_dir_all(workspace);
     served
 }
 
-fn answer_all(requests: &mut impl BufRead, setup: &Setup) -> Result<()> {
-    os::close_inherited_files();
-    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    let confinement = Arc::new(Confinement::enter(setup.confine));
-    let unprivileged = setup.user.is_some() || !rustix::process::geteuid().is_root();
-    protocol::send(&mut io::stdout(), &Isolation { unprivileged, ..confinement.isolation() })?;
-    while let Ok(request) = protocol::receive::<Request>(requests) {
-        let limits = request.limits;
-        let started = start(request, setup.clone(), Arc::clone(&confinement));
-        let ending = started.and_then(|child| watch::wait(child, limits, &setup.folder));
-        let reply: Reply = ending.map_err(|error| error.to_string());
-        protocol::send(&mut io::stdout(), &reply)?;
-    }
-    Ok(())
+struct Launcher {
+    setup: Setup,
+    confinement: Arc<Confinement>,
+    /// By their folders.
+    servers: BTreeMap<PathBuf, ForkServer>,
 }
 
-fn start(request: Request, setup: Setup, confinement: Arc<Confinement>) -> io::Result<Pid> {
-    let append_to = |name| OpenOptions::new().append(true).open(setup.folder.join(name));
-    let stdin =
-        File::open(if request.has_stdin { setup.folder.join(STDIN) } else { "/dev/null".into() })?;
-    let (stdout, stderr) = (append_to(STDOUT)?, append_to(STDERR)?);
+impl Launcher {
+    fn answer_all(mut self, requests: &mut impl BufRead) -> Result<()> {
+        let unprivileged = self.setup.user.is_some() || !rustix::process::geteuid().is_root();
+        let isolation = Isolation { unprivileged, ..self.confinement.isolation() };
+        protocol::send(&mut io::stdout(), &isolation)?;
+        while let Ok(request) = protocol::receive::<Request>(requests) {
+            let ending =
+                if request.forked { self.run_forked(&request) } else { self.run(&request) };
+            let reply: Reply = ending.map_err(|error| error.to_string());
+            protocol::send(&mut io::stdout(), &reply)?;
+        }
+        Ok(())
+    }
+
+    fn run(&self, request: &Request) -> io::Result<Ending> {
+        let program = self.start(request, None)?;
+        let stopped_for = watch::wait(program, request);
+        // The child is not reaped yet, so its id still names its own group and nobody else's.
+        let _ = kill_process_group(program, Signal::KILL);
+        let ending = watch::finish(program, stopped_for, request);
+        self.confinement.reap_orphans(program);
+        ending
+    }
+
+    fn run_forked(&mut self, request: &Request) -> io::Result<Ending> {
+        let mut server = match self.servers.remove(&request.folder) {
+            Some(server) => server,
+            None => {
+                self.servers.retain(|folder, _| folder.exists());
+                ForkServer::start(|control| self.start(request, Some(control)))?
+            }
+        };
+        let child = server.fork(&invocation(request))?;
+        let ending = watch::finish(child, watch::wait(child, request), request)?;
+        self.servers.insert(request.folder.clone(), server);
+        Ok(ending)
+    }
+
+    /// With a `control` socket, the program becomes a fork server.
+    fn start(&self, request: &Request, control: Option<UnixStream>) -> io::Result<Pid> {
+        let append_to = |name| OpenOptions::new().append(true).open(request.folder.join(name));
+        let stdin = File::open(request.folder.join(STDIN))?;
+        let (stdout, stderr) = (append_to(STDOUT)?, append_to(STDERR)?);
+        let report = (request.role != Role::Compiler).then(|| append_to(REPORT)).transpose()?;
+        let Setup { user, max_tasks, .. } = self.setup;
+        let (request, confinement) = (request.clone(), Arc::clone(&self.confinement));
+        os::spawn(&invocation(&request), move || {
+            rustix::stdio::dup2_stdin(&stdin)?;
+            rustix::stdio::dup2_stdout(&stdout)?;
+            rustix::stdio::dup2_stderr(&stderr)?;
+            report.iter().try_for_each(|report| os::pass_on(report, REPORT_FD))?;
+            control.iter().try_for_each(|control| os::pass_on(control, CONTROL_FD))?;
+            rustix::process::setpgid(None, None)?;
+            user.map_or(Ok(()), os::become_user)?;
+            std::env::set_current_dir(request.folder.join(SCRATCH))?;
+            confinement.apply(&request)?;
+            limits::apply(request.role, request.limits, max_tasks)
+        })
+    }
+}
+
+fn invocation(request: &Request) -> Invocation {
     let fixed = ENVIRONMENT.map(|(name, value)| (name.to_owned(), value.to_owned()));
-    let invocation = Invocation {
+    Invocation {
         program: request.program.clone(),
         arguments: request.arguments.clone(),
         environment: fixed.into_iter().chain(request.environment.clone()).collect(),
-    };
-    os::spawn(&invocation, move || {
-        rustix::stdio::dup2_stdin(&stdin)?;
-        rustix::stdio::dup2_stdout(&stdout)?;
-        rustix::stdio::dup2_stderr(&stderr)?;
-        rustix::process::setpgid(None, None)?;
-        setup.user.map_or(Ok(()), os::become_user)?;
-        std::env::set_current_dir(setup.folder.join(SCRATCH))?;
-        confinement.apply(&request)?;
-        set_limits(&request, setup.max_tasks)
-    })
-}
-
-fn set_limits(request: &Request, max_tasks: u64) -> io::Result<()> {
-    let limits = request.limits;
-    let compiler = request.role == Role::Compiler;
-    let wanted = [
-        (Resource::Core, Some(0)),
-        // A backstop: the launcher's own watch is finer, but sees only the first process.
-        (Resource::Cpu, Some(limits.cpu_seconds as u64 + 1)),
-        // One byte over, so that reaching the limit and passing it can be told apart.
-        (Resource::Fsize, Some((limits.output_mb << 20) + 1)),
-        (Resource::Stack, (!compiler).then_some(8 << 20)),
-        (Resource::Nofile, (!compiler).then_some(MAX_OPEN_FILES)),
-        // Tasks are counted for a whole user, so another's fork bomb must not fail a build.
-        (Resource::Nproc, (!compiler).then_some(max_tasks)),
-        (
-            Resource::As,
-            (request.role != Role::Sanitized && os::LIMITS_ADDRESS_SPACE)
-                .then_some(limits.memory_mb << 20),
-        ),
-    ];
-    for (resource, limit) in wanted {
-        let Some(limit) = limit else { continue };
-        let limit = Some(getrlimit(resource).maximum.map_or(limit, |hard| hard.min(limit)));
-        setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
     }
-    Ok(())
 }
-
-/// The usual default, since a program that forgets to close its file each step works under it.
-const MAX_OPEN_FILES: u64 = 1024;

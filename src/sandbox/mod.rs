@@ -5,11 +5,15 @@
 //! at a time. When the grader ends, however it ends, the launchers see their input close, kill
 //! what is running and remove the workspace.
 
+mod folder;
+mod fork_server;
 mod launcher;
+mod limits;
 mod os;
 mod protocol;
 mod run;
 mod slot;
+mod support;
 mod watch;
 mod workspace;
 
@@ -19,13 +23,17 @@ use std::time::Instant;
 use anyhow::Result;
 
 pub use launcher::{LAUNCHER_ARGUMENT, serve};
+pub use limits::ensure_limits_allowed;
 pub use os::{DROP_UNUSED_FLAG, ENTRY_FLAG, PRELOAD_VARIABLE, user_cache_folder};
 pub use run::{CaseMain, Ending, Input, Job, OutputFile, Role, Run, RunLimits, Runner};
+pub use support::{Denial, RunReport, SUPPORT_CODE, SUPPORT_FLAGS};
 pub use workspace::SharedFile;
 
 use crate::results::Isolation;
 use slot::Slot;
 use workspace::Workspace;
+
+type Method = fn(&mut Slot, &Job) -> Result<Run>;
 
 pub struct Sandbox {
     idle: Mutex<Vec<Slot>>,
@@ -40,8 +48,10 @@ impl Sandbox {
     /// With `confine`, uses all the isolation that this machine has. Limits always apply, and
     /// root is always given up where that is possible.
     pub fn start(jobs: usize, confine: bool) -> Result<Self> {
+        limits::raise_soft_limits();
         let workspace = Workspace::create()?;
-        let max_tasks = os::max_tasks();
+        let max_tasks = os::max_tasks(jobs);
+        limits::ensure_tasks_allowed(max_tasks)?;
         let start = |number| Slot::start(workspace.path(), number, confine, max_tasks);
         let slots = (0..jobs).map(start).collect::<Result<Vec<_>>>()?;
         Ok(Self {
@@ -62,26 +72,38 @@ impl Sandbox {
         self.workspace.share(content)
     }
 
+    pub fn run(&self, job: &Job) -> Result<Run> {
+        self.run_fairly(job, Slot::run)
+    }
+
+    /// As `run`, but through the program's fork server where that works. The program must have the
+    /// support code linked in.
+    pub fn run_forked(&self, job: &Job) -> Result<Run> {
+        // Only these keep a server's children from forking in their turn.
+        let can_confine = self.isolation.seccomp && self.isolation.unprivileged;
+        self.run_fairly(job, if can_confine { Slot::run_forked } else { Slot::run })
+    }
+
     /// A wall-clock timeout or a SIGKILL may be the fault of a busy machine. It counts only if it
     /// happens again while nothing else runs.
-    pub fn run(&self, job: &Job) -> Result<Run> {
+    fn run_fairly(&self, job: &Job, method: Method) -> Result<Run> {
         let run = {
             let _with_others = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-            self.run_once(job)?
+            self.run_once(job, method)?
         };
         if !matches!(run.ending, Ending::WallTimeout { .. } | Ending::Signalled(libc::SIGKILL)) {
             return Ok(run);
         }
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        self.run_once(job)
+        self.run_once(job, method)
     }
 
-    fn run_once(&self, job: &Job) -> Result<Run> {
+    fn run_once(&self, job: &Job, method: Method) -> Result<Run> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let slots = self.slot_returned.wait_while(idle(), |slots| slots.is_empty());
         let mut slot = slots.unwrap_or_else(PoisonError::into_inner).remove(0);
         let started = Instant::now();
-        let run = slot.run(job);
+        let run = method(&mut slot, job);
         tracing::debug!(
             program = ?job.program,
             arguments = ?job.input.arguments,
@@ -90,7 +112,7 @@ impl Sandbox {
             "{}",
             if job.role == Role::Compiler { "compile" } else { "run" },
         );
-        idle().push(slot);
+        idle().insert(0, slot);
         self.slot_returned.notify_one();
         run
     }

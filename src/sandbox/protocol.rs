@@ -9,29 +9,37 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ending, Role, RunLimits};
 
-// The names in a slot's folder.
+// The names in a run's folder.
 pub const SCRATCH: &str = "scratch";
 pub const PROGRAM: &str = "program";
 pub const STDIN: &str = "stdin";
 pub const STDOUT: &str = "stdout";
 pub const STDERR: &str = "stderr";
+pub const REPORT: &str = "report";
+
+// The descriptors that `support/common.c` expects. They are too high to change the numbers that a
+// program's own files get, and low enough for the kernel's smallest table.
+pub const CONTROL_FD: i32 = 62;
+pub const REPORT_FD: i32 = 63;
 
 /// The first message. The launcher answers with the `Isolation` that it provides.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
-    pub folder: PathBuf,
+    pub workspace: PathBuf,
     pub confine: bool,
     /// Who runs the programs, when the grader is root.
     pub user: Option<u32>,
     pub max_tasks: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Request {
+    pub folder: PathBuf,
+    /// Whether the run is a fork of this folder's server, which is started on first use.
+    pub forked: bool,
     pub program: PathBuf,
     pub arguments: Vec<String>,
     pub environment: Vec<(String, String)>,
-    pub has_stdin: bool,
     pub role: Role,
     pub readable: Vec<PathBuf>,
     pub limits: RunLimits,

@@ -1,10 +1,12 @@
 //! What goes into one run of a program, and what comes out.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::RunReport;
 use crate::files::Files;
 
 /// "Run this program on this input": all that a judge knows of the program that it judges.
@@ -12,7 +14,7 @@ pub trait Runner: Sync {
     /// Runs the program once, in an empty folder, under the pack's limits.
     fn run(&self, input: &Input) -> Result<Run>;
 
-    /// Whether the recipe's support code is in force. A statically linked executable lacks it.
+    /// Whether the support code is in force. A statically linked executable lacks it.
     fn has_support_code(&self) -> bool {
         true
     }
@@ -46,7 +48,7 @@ impl Role {
     }
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct RunLimits {
     pub cpu_seconds: f64,
     pub wall_seconds: f64,
@@ -64,6 +66,8 @@ pub struct Input {
     pub environment: Vec<(String, String)>,
     /// A file to read back from the scratch folder afterwards.
     pub output_file: Option<String>,
+    /// Further files to read back. A name may have folders in it.
+    pub output_files: Vec<String>,
     /// Triples the time limits, for an input that is far more work than most.
     pub long: bool,
     /// Runs in place of the program's own `main`.
@@ -80,17 +84,20 @@ pub struct CaseMain {
     pub hidden: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     /// Of a long one, only the start and the end.
     pub stderr: Vec<u8>,
     pub output_file: OutputFile,
+    pub output_files: BTreeMap<String, OutputFile>,
+    pub report: RunReport,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum OutputFile {
+    #[default]
     Missing,
     /// A link, a pipe or a folder, which is never followed or read.
     NotPlain,
@@ -115,4 +122,14 @@ pub enum Ending {
     },
     /// There is no program for this input to run. Standard error says why, for the student.
     NotBuilt,
+    /// Its global arrays alone pass the memory limit.
+    TooLargeToStart {
+        megabytes: u64,
+    },
+}
+
+impl Default for Ending {
+    fn default() -> Self {
+        Self::Exited(0)
+    }
 }

@@ -1,96 +1,105 @@
-//! Watches a running program, stops it at a limit, and leaves none of its processes behind.
+//! Watches a running program, and stops it at a limit.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
-};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 use walkdir::WalkDir;
 
-use super::os;
-use super::{Ending, RunLimits};
-
-pub fn wait(pid: Pid, limits: RunLimits, folder: &Path) -> io::Result<Ending> {
-    let stopped_for = wait_within(pid, limits, folder);
-    // The child is not reaped yet, so its id still names its own group and nobody else's.
-    let _ = kill_process_group(pid, Signal::KILL);
-    let _ = kill_process(pid, Signal::KILL);
-    let usage = os::reap(pid)?;
-    os::kill_orphans();
-
-    let signal = usage.status.signal();
-    let near_memory_limit = usage.peak_bytes > (limits.memory_mb << 20) / 10 * 8;
-    Ok(match stopped_for? {
-        Some(limit) => limit,
-        None if over_output_limit(folder, limits) || signal == Some(libc::SIGXFSZ) => {
-            output_limit(limits)
-        }
-        None if usage.cpu_seconds > limits.cpu_seconds => cpu_timeout(limits),
-        None if signal.is_some() && near_memory_limit => {
-            Ending::MemoryLimit { megabytes: limits.memory_mb }
-        }
-        None => signal.map_or(Ending::Exited(usage.status.code().unwrap_or(0)), Ending::Signalled),
-    })
-}
+use super::protocol::{Request, SCRATCH};
+use super::{Ending, RunLimits, os};
 
 /// Waits for the program's end, or gives the limit that it passed first.
-fn wait_within(pid: Pid, limits: RunLimits, folder: &Path) -> io::Result<Option<Ending>> {
-    let started = Instant::now();
+pub fn wait(pid: Pid, request: &Request) -> io::Result<Option<Ending>> {
+    let limits = request.limits;
     let pidfd = os::pidfd(pid);
+    let interval = Duration::from_millis(if pidfd.is_some() { 25 } else { 1 });
+    // Time in which no thread could run. Waiting for a core is the machine's doing, and is not counted.
+    let mut blocked = Duration::ZERO;
     loop {
-        pause(pidfd.as_ref())?;
+        let paused = Instant::now();
+        pause(pidfd.as_ref().map(AsFd::as_fd), interval)?;
         let ended = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         if waitid(WaitId::Pid(pid), ended)?.is_some() {
             return Ok(None);
         }
-        let spent = os::time_spent(pid);
-        if over_output_limit(folder, limits) {
+        let now = os::snapshot(pid);
+        let too_much_output = over_output_limit(request);
+        if !now.is_runnable {
+            blocked += paused.elapsed();
+        }
+        if too_much_output {
             return Ok(Some(output_limit(limits)));
-        } else if spent.running > limits.cpu_seconds {
+        } else if now.resident_bytes > limits.memory_mb << 20 {
+            return Ok(Some(memory_limit(limits)));
+        } else if now.cpu_seconds > limits.cpu_seconds {
             return Ok(Some(cpu_timeout(limits)));
-        } else if started.elapsed().as_secs_f64() - spent.queued > limits.wall_seconds {
+        } else if now.cpu_seconds + blocked.as_secs_f64() > limits.wall_seconds {
             return Ok(Some(Ending::WallTimeout { seconds: limits.wall_seconds }));
         }
     }
 }
 
-/// Sleeps until the program ends or it is time to look at it again. Fails once the grader is gone.
-fn pause(pidfd: Option<&OwnedFd>) -> io::Result<()> {
+/// Kills the program if it still runs, and says how it ended. `stopped_for` is what `wait` gave.
+pub fn finish(
+    pid: Pid,
+    stopped_for: io::Result<Option<Ending>>,
+    request: &Request,
+) -> io::Result<Ending> {
+    let limits = request.limits;
+    let _ = kill_process(pid, Signal::KILL);
+    let usage = os::reap(pid)?;
+    let signal = usage.status.signal();
+    // A crash close to the limit is taken for a failed request for more.
+    let max_bytes = (limits.memory_mb << 20) / 10 * if signal.is_some() { 8 } else { 10 };
+    Ok(match stopped_for? {
+        Some(limit) => limit,
+        None if over_output_limit(request) || signal == Some(libc::SIGXFSZ) => output_limit(limits),
+        None if usage.cpu_seconds > limits.cpu_seconds => cpu_timeout(limits),
+        None if usage.peak_bytes > max_bytes => memory_limit(limits),
+        None => signal.map_or(Ending::Exited(usage.status.code().unwrap_or(0)), Ending::Signalled),
+    })
+}
+
+/// Sleeps until `awaited` is readable or the time is up. Fails once the grader is gone.
+pub fn pause(awaited: Option<BorrowedFd>, time: Duration) -> io::Result<()> {
     let grader = io::stdin();
-    let watched = [Some(grader.as_fd()), pidfd.map(OwnedFd::as_fd)];
-    let mut watched: Vec<_> = watched
-        .into_iter()
-        .flatten()
-        .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
-        .collect();
-    let milliseconds = if pidfd.is_some() { 25 } else { 1 };
-    let timeout = Timespec { tv_sec: 0, tv_nsec: milliseconds * 1_000_000 };
+    let watched = [Some(grader.as_fd()), awaited].into_iter().flatten();
+    let mut watched: Vec<_> =
+        watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+    let timeout = Timespec::try_from(time).map_err(io::Error::other)?;
     rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
     // The grader sends nothing during a run, so any event on its pipe is the pipe closing.
     if watched[0].revents().is_empty() { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
 }
 
 /// The kernel limits each file. This also catches a program that fills the disk with many.
-fn over_output_limit(folder: &Path, limits: RunLimits) -> bool {
+fn over_output_limit(request: &Request) -> bool {
     const MAX_FILES: usize = 5000;
-    let max_bytes = limits.output_mb << 20;
-    let entries = WalkDir::new(folder).into_iter().flatten();
-    let sizes: Vec<_> = entries
-        .take(MAX_FILES)
-        .map(|entry| entry.metadata().map_or(0, |found| found.len()))
-        .collect();
-    sizes.len() == MAX_FILES
-        || sizes.iter().any(|&size| size > max_bytes)
-        || sizes.iter().sum::<u64>() > 4 * max_bytes
+    /// Far enough below the longest path that no file can hide beyond it.
+    const MAX_PATH_BYTES: usize = 2000;
+    let max_bytes = request.limits.output_mb << 20;
+    let max_path = request.folder.join(SCRATCH).as_os_str().len() + MAX_PATH_BYTES;
+    let mut total = 0;
+    WalkDir::new(&request.folder).min_depth(1).into_iter().flatten().enumerate().any(
+        |(count, entry)| {
+            let size = entry.metadata().map_or(0, |found| found.len());
+            total += size;
+            let too_many = count >= MAX_FILES || entry.path().as_os_str().len() > max_path;
+            too_many || size > max_bytes || total > 4 * max_bytes
+        },
+    )
 }
 
 fn output_limit(limits: RunLimits) -> Ending {
     Ending::OutputLimit { megabytes: limits.output_mb }
+}
+
+fn memory_limit(limits: RunLimits) -> Ending {
+    Ending::MemoryLimit { megabytes: limits.memory_mb }
 }
 
 fn cpu_timeout(limits: RunLimits) -> Ending {

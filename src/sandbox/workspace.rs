@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use rustix::fs::Access;
 use tempfile::{TempDir, TempPath};
 
 use super::os;
@@ -24,9 +25,15 @@ impl Workspace {
             make_searchable(folder.path())?;
             anyhow::Ok(Self(folder))
         };
-        create().with_context(|| {
+        let workspace = create().with_context(|| {
             format!("cannot make a folder in {}. Set TMPDIR to a writable folder", parent.display())
-        })
+        })?;
+        ensure!(
+            rustix::fs::access(&*workspace.share(b"")?, Access::EXEC_OK).is_ok(),
+            "no program can run in {}, since its disk is mounted `noexec`. Set TMPDIR to a folder on another disk",
+            parent.display()
+        );
+        Ok(workspace)
     }
 
     pub fn path(&self) -> &Path {

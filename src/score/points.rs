@@ -86,7 +86,7 @@ fn resolved(
 ) -> Result<Table> {
     let mut known: BTreeSet<_> = ids.iter().flat_map(|id| [id, group_of(id)]).collect();
     let rules_are_off = !known.contains("rule");
-    known.extend(["rule", "safety", safety::CHECK]);
+    known.extend(["rule", "safety"].into_iter().chain(safety::CHECKS));
 
     let mut table = Table::new();
     for (name, &value) in given {

@@ -20,7 +20,7 @@ use super::toolchain::Variant;
 use super::{Artifact, Builder, Failure, Program, Report};
 use crate::cache::Key;
 use crate::files;
-use crate::sandbox::{CaseMain, Ending, Input, OutputFile, Run, Runner};
+use crate::sandbox::{CaseMain, Ending, Input, Run};
 use messages::Unbuilt;
 
 /// The name under which a hidden `main` is compiled, which tells nothing of its case.
@@ -214,12 +214,12 @@ impl CasePrograms {
     }
 
     /// `None` where the student's own program is to run this input.
-    pub(super) fn run(&self, input: &Input) -> Result<Option<Run>> {
+    pub(super) fn run(&self, input: &Input, forked: bool) -> Result<Option<Run>> {
         let Some(main) = &input.main else {
             return Ok(self.no_program.as_deref().map(not_built));
         };
         let mut run = match self.program(main)? {
-            Ok(program) => program.run(&Input { main: None, ..input.clone() })?,
+            Ok(program) => program.run_on(&Input { main: None, ..input.clone() }, forked)?,
             Err(message) => not_built(&message),
         };
         // A failed `assert` prints its own source, after the name of its file.
@@ -251,10 +251,5 @@ impl CasePrograms {
 }
 
 fn not_built(message: &str) -> Run {
-    Run {
-        ending: Ending::NotBuilt,
-        stderr: message.into(),
-        stdout: Vec::new(),
-        output_file: OutputFile::Missing,
-    }
+    Run { ending: Ending::NotBuilt, stderr: message.into(), ..Run::default() }
 }

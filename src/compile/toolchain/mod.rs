@@ -4,6 +4,7 @@ mod compiler;
 mod fault;
 mod preprocess;
 mod probe;
+mod support;
 mod variant;
 
 use std::collections::BTreeSet;
@@ -21,13 +22,13 @@ use crate::cpp::Language;
 use crate::files::{self, Files};
 use crate::sandbox::{
     DROP_UNUSED_FLAG, ENTRY_FLAG, Ending, Input, Job, OutputFile, Role, RunLimits, Sandbox,
-    SharedFile,
 };
 use crate::text;
 use compiler::Compiler;
 use probe::Capabilities;
 
 const OUTPUT: &str = "gridgrade.out";
+const MAX_PRECOMPILED_MB: u64 = 400;
 const OWN_SOURCE: &str = "gridgrade.cpp";
 
 /// These settle what differs by default between systems, and let the linker drop a function that
@@ -55,7 +56,6 @@ pub struct Toolchain {
     /// The recipe's driver, compiled once for all.
     pub driver: Option<Vec<u8>>,
     support_object: Option<Vec<u8>>,
-    pub support_library: Option<Arc<SharedFile>>,
 }
 
 /// One file to compile.
@@ -150,18 +150,14 @@ impl Toolchain {
         drop_unused: bool,
     ) -> Result<Artifact> {
         objects.sort();
-        objects.extend(
-            self.support_object.clone().map(|object| ("gridgrade-support".to_owned(), object)),
-        );
         let named = objects.into_iter().enumerate().map(|(index, (source, content))| {
             (format!("{index:02}-{}.o", text::clip(files::file_name(&source), 60)), content)
         });
-        let files: Files = named.collect();
+        let mut files: Files = named.collect();
         let mut arguments: Vec<_> = files.keys().cloned().collect();
+        arguments.splice(0..0, self.with_support(&mut files).into_iter().map(String::from));
         arguments.extend(self.options(&self.standards[0], variant));
-        arguments.extend(
-            variant.link_flags().iter().chain(&["-pthread", "-lm"]).map(|&flag| flag.into()),
-        );
+        arguments.extend(variant.link_flags().iter().chain(&["-lm"]).map(|&flag| flag.into()));
         arguments.extend(self.driver.is_some().then(|| ENTRY_FLAG.into()));
         arguments.extend(drop_unused.then(|| DROP_UNUSED_FLAG.into()));
         let mut input = Input { arguments, files, ..Input::default() };
@@ -192,7 +188,10 @@ impl Toolchain {
             [language_flag(standard), OWN_SOURCE, "-xnone"].map(String::from).to_vec();
         arguments.extend(self.common_options(standard));
         arguments.extend(["-w"].iter().chain(flags).map(|&flag| flag.into()));
-        let files = Files::from([(OWN_SOURCE.to_owned(), source.into())]);
+        let mut files = Files::from([(OWN_SOURCE.to_owned(), source.into())]);
+        if !flags.iter().any(|flag| ["-E", "-c", "-shared"].contains(flag)) {
+            arguments.splice(0..0, self.with_support(&mut files).into_iter().map(String::from));
+        }
         Ok(self.run(Input { arguments, files, ..Input::default() }, Vec::new(), None)?.artifact)
     }
 
@@ -229,7 +228,6 @@ impl Toolchain {
         mut readable: Vec<PathBuf>,
         move_output_to: Option<&Path>,
     ) -> Result<ToolOutput> {
-        const MAX_PRECOMPILED_MB: u64 = 400;
         input.arguments.splice(0..0, self.compiler.arguments.iter().cloned());
         input.arguments.extend(["-o".into(), OUTPUT.into()]);
         input.output_file = Some(OUTPUT.into());

@@ -6,10 +6,10 @@ use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::compiler::Compiler;
-use super::{Toolchain, Variant, language_flag};
+use super::{MAX_PRECOMPILED_MB, Toolchain, Variant, language_flag};
 use crate::cache::{Cache, Key};
 use crate::compile::recipe::language_of;
-use crate::compile::{Artifact, Recipe};
+use crate::compile::{Artifact, Recipe, program};
 use crate::cpp::Language;
 use crate::pack::Limits;
 use crate::sandbox::{Ending, Input, Job, Role, RunLimits, Sandbox};
@@ -54,7 +54,6 @@ impl Toolchain {
                 &compiler,
                 &recipe.options,
                 &recipe.driver,
-                &recipe.support_code,
                 limits,
                 sandbox.isolation(),
             ))?,
@@ -65,7 +64,8 @@ impl Toolchain {
                 Language::Cpp => recipe.standards(Language::C),
                 Language::C => Vec::new(),
             },
-            flags: recipe.options.flags.clone(),
+            // The support code needs the dynamic loader, and a program does the same either way.
+            flags: recipe.options.flags.iter().filter(|flag| *flag != "-static").cloned().collect(),
             capabilities: Capabilities::default(),
             // No source can make the compiler wait, so the wall clock only guards against a fault.
             limits: RunLimits {
@@ -77,8 +77,11 @@ impl Toolchain {
             sandbox,
             driver: None,
             support_object: None,
-            support_library: None,
         };
+        program::ensure_limits_allowed(
+            limits,
+            RunLimits { output_mb: MAX_PRECOMPILED_MB, ..toolchain.limits },
+        )?;
         let capabilities_key = Key::of(&("capabilities", toolchain.key))?;
         let (capabilities, own_code) = rayon::join(
             || {
@@ -87,35 +90,28 @@ impl Toolchain {
                     Ok,
                 )
             },
-            || toolchain.compile_own_code(recipe, cache),
+            || {
+                anyhow::Ok((
+                    toolchain.compile_driver(recipe, cache)?,
+                    Some(toolchain.support_object(cache)?),
+                ))
+            },
         );
         toolchain.capabilities = capabilities?;
-        let [driver, support_object, support_library] = own_code?;
-        toolchain.driver = driver;
-        toolchain.support_object = support_object;
-        toolchain.support_library = support_library
-            .map(|library| toolchain.sandbox.share(&library).map(Arc::new))
-            .transpose()?;
+        (toolchain.driver, toolchain.support_object) = own_code?;
         Ok(toolchain)
     }
 
-    fn compile_own_code(&self, recipe: &Recipe, cache: &Cache) -> Result<[Option<Vec<u8>>; 3]> {
-        let build = |source: Option<&str>, form: &str| {
-            let Some(source) = source else { return Ok(None) };
-            let key = Key::of(&("own code", self.key, source, form))?;
-            if let Some(known) = cache.get(key) {
-                return Ok(Some(known));
-            }
-            let made = self.expect_built(self.build_own(source, &["-fPIC", form])?)?;
-            cache.put(key, &made[..]);
-            anyhow::Ok(Some(made))
-        };
-        let driver = recipe.driver.as_ref().map(|driver| driver.after(&driver.declaration));
-        Ok([
-            build(driver.as_deref(), "-c")?,
-            build(recipe.support_code.as_deref(), "-c")?,
-            build(recipe.support_code.as_deref(), "-shared")?,
-        ])
+    fn compile_driver(&self, recipe: &Recipe, cache: &Cache) -> Result<Option<Vec<u8>>> {
+        let Some(driver) = &recipe.driver else { return Ok(None) };
+        let key = Key::of(&("driver", self.key))?;
+        if let Some(known) = cache.get(key) {
+            return Ok(Some(known));
+        }
+        let source = driver.after(&driver.declaration);
+        let made = self.expect_built(self.build_own(&source, &["-fPIC", "-c"])?)?;
+        cache.put(key, &made[..]);
+        Ok(Some(made))
     }
 
     fn probe(&self) -> Result<Capabilities> {

@@ -5,7 +5,7 @@ use gridgrade_reference::castle::{Board, Mistake, transcript};
 
 use super::kind::Castle;
 use crate::engine::solution::Solution;
-use crate::engine::{Ending, Input, OutputFile, Run, Runner, Suite, Tools};
+use crate::engine::{Input, OutputFile, Run, Runner, Suite, Tools};
 use crate::pack::Pack;
 
 pub const SAMPLE: &str = include_str!("../../../cases/castle/sample.txt");
@@ -39,6 +39,6 @@ impl<F: Fn(&Board) -> String + Sync> Runner for Writes<F> {
     fn run(&self, input: &Input) -> Result<Run> {
         let output = self.0(&str::from_utf8(&input.files["board.txt"])?.parse()?);
         let output_file = OutputFile::Written(output.into_bytes());
-        Ok(Run { ending: Ending::Exited(0), stdout: Vec::new(), stderr: Vec::new(), output_file })
+        Ok(Run { output_file, ..Run::default() })
     }
 }

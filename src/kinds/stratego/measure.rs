@@ -69,7 +69,7 @@ fn no_real_correct_program_fails() -> Result<()> {
     };
     let folder = tempfile::tempdir()?;
     let [source, clock, program] = ["a.cpp", "clock.cpp", "a"].map(|name| folder.path().join(name));
-    std::fs::write(&clock, include_str!("clock.cpp"))?;
+    std::fs::write(&clock, crate::sandbox::SUPPORT_CODE)?;
     for (what, code) in [
         ("rand, seeded by time", with_rand),
         ("default_random_engine, by time", with_engine("default_random_engine", "time(0)")),
@@ -85,7 +85,8 @@ fn no_real_correct_program_fails() -> Result<()> {
         );
         report(what, 50, |student| {
             failures(&Simulated(|second, _| {
-                let settings = [("GRIDGRADE_CLOCK", second), ("STUDENT", student)];
+                let settings =
+                    [("GRIDGRADE_CLOCK", second), ("GRIDGRADE_TERMINAL", 1), ("STUDENT", student)];
                 let settings = settings.map(|(name, value)| (name, value.to_string()));
                 let output = Command::new(&program).envs(settings).output().unwrap();
                 (output.stdout, Ending::Exited(output.status.code().unwrap()))

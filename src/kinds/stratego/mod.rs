@@ -26,11 +26,7 @@ use crate::results::CheckSpec;
 
 pub static KIND: Kind = Kind {
     name: "stratego",
-    recipe: || Recipe {
-        expected_files: vec!["homework5.cpp".into()],
-        support_code: Some(include_str!("clock.cpp").into()),
-        ..Recipe::default()
-    },
+    recipe: || Recipe { expected_files: vec!["homework5.cpp".into()], ..Recipe::default() },
     judge: |pack, _| Ok(Box::new(Stratego::open(pack)?)),
 };
 

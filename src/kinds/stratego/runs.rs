@@ -142,15 +142,11 @@ fn starting_second(index: usize) -> u64 {
 }
 
 pub fn input(index: usize) -> Input {
-    // Of one length in every run, so that the stack is laid out alike.
-    let clock = ("GRIDGRADE_CLOCK".to_owned(), format!("{:010}", starting_second(index)));
-    Input { environment: vec![clock], ..Input::default() }
+    Input::default().with_clock(starting_second(index)).on_terminal()
 }
 
 fn cut_short(index: usize) -> Input {
-    let mut input = input(index);
-    input.environment.push(("GRIDGRADE_CUT_SHORT".to_owned(), CUT_SHORT_MICROSECONDS.to_string()));
-    input
+    input(index).cut_short(CUT_SHORT_MICROSECONDS)
 }
 
 /// A program that dies loses what it had not flushed, which a terminal would have shown.

@@ -6,7 +6,7 @@ use gridgrade_reference::stratego::{Board, Identity, Piece, Position, SIZE, Side
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::{Ending, OutputFile, Run, Runner};
+use crate::engine::{Ending, Run, Runner};
 use crate::evidence::Evidence;
 use crate::results::Verdict;
 
@@ -20,8 +20,8 @@ pub struct Simulated<F: Fn(u64, bool) -> (Vec<u8>, Ending) + Sync>(pub F);
 
 impl<F: Fn(u64, bool) -> (Vec<u8>, Ending) + Sync> Runner for Simulated<F> {
     fn run(&self, input: &Input) -> Result<Run> {
-        let (stdout, ending) = self.0(input.environment[0].1.parse()?, input.environment.len() > 1);
-        Ok(Run { ending, stdout, stderr: Vec::new(), output_file: OutputFile::Missing })
+        let (stdout, ending) = self.0(input.environment[0].1.parse()?, input.environment.len() > 2);
+        Ok(Run { ending, stdout, ..Run::default() })
     }
 }
 

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use rustix::process::Pid;
 
-use super::{Invocation, TimeSpent};
+use super::{Invocation, Snapshot};
 use crate::results::Isolation;
 use crate::sandbox::protocol::Request;
 
@@ -26,6 +26,10 @@ impl Confinement {
     pub fn apply(&self, _request: &Request) -> io::Result<()> {
         Ok(())
     }
+
+    pub fn reap_orphans(&self, group: Pid) {
+        super::reap_group(group);
+    }
 }
 
 /// `enter` runs in the child, before it becomes the program.
@@ -41,8 +45,9 @@ pub fn spawn(
 }
 
 /// These systems count processes but not threads, and the user already has one: no fork succeeds.
-pub fn max_tasks() -> u64 {
-    1
+/// Linux counts threads too.
+pub fn max_tasks(_jobs: usize) -> u64 {
+    if cfg!(target_os = "linux") { 4096 } else { 1 }
 }
 
 pub fn tmpfs_folder() -> Option<PathBuf> {
@@ -53,8 +58,6 @@ pub fn pidfd(_pid: Pid) -> Option<OwnedFd> {
     None
 }
 
-pub fn time_spent(_pid: Pid) -> TimeSpent {
-    TimeSpent::default()
+pub fn snapshot(_pid: Pid) -> Snapshot {
+    Snapshot::default()
 }
-
-pub fn kill_orphans() {}

@@ -2,26 +2,21 @@
 
 #![allow(unsafe_code)]
 
-// The fallback is compiled under test as well, so that it cannot rot unseen on Linux.
-#[cfg(any(test, not(target_os = "linux")))]
-#[cfg_attr(target_os = "linux", expect(dead_code))]
-mod limits_only;
-#[cfg(target_os = "linux")]
-mod linux;
+// The feature `portable` takes the path of other systems on Linux too, so that CI can run it.
+#[cfg_attr(all(target_os = "linux", not(feature = "portable")), path = "linux/mod.rs")]
+#[cfg_attr(any(not(target_os = "linux"), feature = "portable"), path = "limits_only.rs")]
+mod system;
 
 use std::collections::BTreeMap;
 use std::io;
+use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 
 use rustix::process::Pid;
 
-#[cfg(not(target_os = "linux"))]
-use limits_only as system;
-#[cfg(target_os = "linux")]
-use linux as system;
-pub use system::{Confinement, kill_orphans, max_tasks, pidfd, spawn, time_spent, tmpfs_folder};
+pub use system::{Confinement, max_tasks, pidfd, snapshot, spawn, tmpfs_folder};
 
 const APPLE: bool = cfg!(target_vendor = "apple");
 
@@ -40,12 +35,13 @@ pub fn user_cache_folder() -> Option<PathBuf> {
         .or_else(|| Some(folder("HOME")?.join(if APPLE { "Library/Caches" } else { ".cache" })))
 }
 
-/// In seconds, so far.
+/// Of a running process, with all its threads.
 #[derive(Default)]
-pub struct TimeSpent {
-    pub running: f64,
-    /// Ready to run, while others had the processors.
-    pub queued: f64,
+pub struct Snapshot {
+    pub cpu_seconds: f64,
+    pub resident_bytes: u64,
+    /// Whether some thread is running, or is only waiting for a core.
+    pub is_runnable: bool,
 }
 
 pub struct Usage {
@@ -79,6 +75,12 @@ pub struct Invocation {
     pub environment: BTreeMap<String, String>,
 }
 
+impl Invocation {
+    pub fn variables(&self) -> impl Iterator<Item = String> {
+        self.environment.iter().map(|(name, value)| format!("{name}={value}"))
+    }
+}
+
 /// Gives up root for good, with its groups.
 pub fn become_user(id: u32) -> io::Result<()> {
     // SAFETY: these take plain numbers, and an empty list.
@@ -88,14 +90,32 @@ pub fn become_user(id: u32) -> io::Result<()> {
     if changed { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
-/// Keeps from students' programs whatever the grader's own caller left open.
-pub fn close_inherited_files() {
-    let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    for number in open
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-        .filter(|&number| number > 2)
-    {
-        // SAFETY: this only sets a flag, and fails harmlessly on a number that is not open.
-        unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) };
+/// Opens `file` under this number too, for the program that is about to start.
+pub fn pass_on(file: &impl AsRawFd, number: RawFd) -> io::Result<()> {
+    // SAFETY: takes plain numbers, in a child that is about to become another program.
+    if unsafe { libc::dup2(file.as_raw_fd(), number) } < 0 {
+        return Err(io::Error::last_os_error());
     }
+    Ok(())
+}
+
+/// Keeps from students' programs the open files and ignored signals of the grader's own caller.
+pub fn drop_inherited_state() {
+    let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open: Vec<RawFd> =
+        open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    for number in open.into_iter().filter(|&number| number > 2) {
+        // SAFETY: the launcher has opened nothing yet, so no value owns the descriptor.
+        unsafe { libc::close(number) };
+    }
+    for signal in (1..32).filter(|&signal| signal != libc::SIGPIPE) {
+        // SAFETY: installs no handler.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}
+
+/// Waits for every child in this process group, which has been killed.
+pub fn reap_group(group: Pid) {
+    // SAFETY: takes plain numbers, and stores no status.
+    while unsafe { libc::waitpid(-group.as_raw_pid(), std::ptr::null_mut(), 0) } > 0 {}
 }

@@ -128,7 +128,7 @@ fn a_check_after_an_edit_compiles_once_with_a_precompiled_header() {
 fn a_wall_clock_timeout_is_never_remembered() {
     let counted = Counted::new();
     counted.0.patch("pack/assignment.toml", "wall_seconds = 4", "wall_seconds = 0.3");
-    counted.add_student("blocks", "sleep(60);");
+    counted.add_student("blocks", "pause();");
     counted.work();
     let (compiles, runs) = counted.work();
     assert!(compiles == 0 && runs >= 4, "{compiles} compiles and {runs} runs");

@@ -1,6 +1,6 @@
 //! Usage, exit statuses and the small commands.
 
-use super::{add_student, dir_with_boards};
+use super::{add_student, dir_with_boards, dir_with_program_pack};
 use crate::support::{Outcome, TestDir, assert_holds};
 
 #[test]
@@ -66,11 +66,8 @@ fn version_and_completions_print() {
 
 #[test]
 fn verbose_logs_each_compile_and_run_to_standard_error() {
-    let dir = TestDir::new();
-    dir.write("pack/assignment.toml", "kind = \"program\"");
+    let dir = dir_with_program_pack("");
     dir.write("pack/a.args", "first-argument");
-    dir.write("pack/a.in", "");
-    dir.write("pack/a.out", "ok\n");
     dir.write("work/main.cpp", "#include <cstdio>\nint main() { puts(\"ok\"); }");
     let logged = dir.run(&["check", "./pack", "work", "--no-cache", "--verbose"]).expect(0);
     for (event, detail) in [(" compile ", "main.cpp"), (" run ", "first-argument")] {

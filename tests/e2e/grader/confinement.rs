@@ -115,9 +115,12 @@ fn no_process_outlives_its_run_even_detached_and_without_the_sandbox() {
     add_student(
         &dir,
         "detaches",
-        "if (fork() == 0) { setsid(); if (fork() == 0) sleep(60); _exit(0); } usleep(50000);",
+        "if (fork() == 0) { setsid(); if (fork() == 0) { alarm(60); sigset_t none = {}; sigsuspend(&none); } _exit(0); } wait(0);",
     );
-    dir.write("class/script", "#!/bin/sh\nsleep 60 &\nsetsid sleep 60 &\nsleep 0.1\n");
+    dir.write(
+        "class/script",
+        "#!/bin/sh\nunset LD_PRELOAD\nsleep 60 &\nsetsid sleep 60 &\nsleep 0.1\n",
+    );
     for flags in [&[][..], &["--no-sandbox"]] {
         assert_check(&grade(&dir, true, flags), "detaches", "case/game-1", "pass", "");
         assert_eq!(processes_in(&dir), [0; 0]);
@@ -127,7 +130,7 @@ fn no_process_outlives_its_run_even_detached_and_without_the_sandbox() {
 #[test]
 fn a_program_cannot_fill_the_process_table() {
     const MANY: &str = "[] { int made = 0; pthread_attr_t small; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 65536); \
-        for (pthread_t id; made < 1000 && !pthread_create(&id, &small, [](void*) -> void* { sleep(30); return 0; }, 0); ) made++; \
+        for (pthread_t id; made < 1000 && !pthread_create(&id, &small, [](void*) -> void* { pause(); return 0; }, 0); ) made++; \
         return made; }()";
     let dir = dir_with_boards(1);
     add_student(

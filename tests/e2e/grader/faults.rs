@@ -27,7 +27,7 @@ fn ctrl_c_or_a_kill_leaves_no_process_no_scratch_and_the_earlier_results() {
     grade_quickly(&dir);
     let earlier = dir.read("out/results.json");
     dir.patch("pack/assignment.toml", "wall_seconds = 4", "wall_seconds = 200");
-    add_student(&dir, "waits", "creat(\"started\", 0600); sleep(200);");
+    add_student(&dir, "waits", "creat(\"started\", 0600); pause();");
     fs::create_dir(dir.path("tmp")).unwrap();
     let scratch = || walkdir::WalkDir::new(dir.path("tmp")).min_depth(1).into_iter().flatten();
     for signal in [Signal::INT, Signal::KILL] {

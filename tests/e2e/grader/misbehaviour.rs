@@ -16,7 +16,7 @@ fn each_kind_of_misbehaviour_has_its_verdict_in_plain_words() {
     let programs = [
         ("correct", "", "pass", ""),
         ("spins", "signal(SIGTERM, SIG_IGN); signal(SIGXCPU, SIG_IGN); for (;;) {}", "timeout", "processor time"),
-        ("blocks", "signal(SIGTERM, SIG_IGN); sleep(60);", "timeout", "wall clock"),
+        ("blocks", "signal(SIGTERM, SIG_IGN); pause();", "timeout", "wall clock"),
         ("floods-stdout", "for (;;) cout << string(4000, 'x');", "output_limit", "more than 1 MB"),
         ("floods-stderr", "signal(SIGXFSZ, SIG_IGN); for (;;) cerr << string(4000, 'x');", "output_limit", "more than 1 MB"),
         ("floods-file", "{ ofstream f(output); for (;;) f << string(4000, 'x'); }", "output_limit", "more than 1 MB"),
@@ -79,7 +79,7 @@ fn a_stall_counts_only_if_it_happens_again() {
     dir.set_mode("stalled", 0o666);
     let marker = dir.path("stalled");
     let stall_once =
-        format!("if (ifstream({marker:?}).peek() < 0) {{ ofstream({marker:?}) << 1; sleep(60); }}");
+        format!("if (ifstream({marker:?}).peek() < 0) {{ ofstream({marker:?}) << 1; pause(); }}");
     add_student(&dir, "unlucky", &stall_once);
     let results = dir.grade(&["./pack", "class", "--no-sandbox", "--no-sanitize"]);
     assert_eq!(dir.read("stalled"), "1");

@@ -8,6 +8,12 @@ mod compiler_errors;
 mod confinement;
 #[cfg(target_os = "linux")]
 mod faults;
+#[cfg(target_os = "linux")]
+mod forked;
+#[cfg(target_os = "linux")]
+mod leaks;
+#[cfg(target_os = "linux")]
+mod machine;
 mod misbehaviour;
 mod safety;
 mod sources;
@@ -31,6 +37,15 @@ fn dir_with_boards(boards: usize) -> TestDir {
     dir
 }
 
+/// A folder with a `program` pack, `pack/`, whose case `a` has no input and expects `ok`.
+fn dir_with_program_pack(settings: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("pack/assignment.toml", format!("kind = \"program\"\n{settings}\n"));
+    dir.write("pack/a.in", "");
+    dir.write("pack/a.out", "ok\n");
+    dir
+}
+
 fn add_board(dir: &TestDir, number: usize) {
     let board = format!("C1 5, 5\nC2 7, 12\nC1H {number}\nC2H 9\nNumSoldiers 2\n");
     dir.write(format!("pack/game-{number}.txt"), board);
@@ -38,7 +53,7 @@ fn add_board(dir: &TestDir, number: usize) {
 
 /// Adds to `class/` the correct sample, with `code` at the start of `defense`.
 fn add_student(dir: &TestDir, id: &str, code: &str) {
-    const HEADERS: &str = "#include <assert.h>\n#include <fcntl.h>\n#include <netinet/in.h>\n#include <signal.h>\n#include <sys/stat.h>\n#include <unistd.h>\n";
+    const HEADERS: &str = "#include <assert.h>\n#include <fcntl.h>\n#include <netinet/in.h>\n#include <signal.h>\n#include <sys/stat.h>\n#include <sys/wait.h>\n#include <unistd.h>\n";
     let source = format!("class/{id}/castle.cpp");
     dir.copy("submissions/castle/correct", &format!("class/{id}"));
     dir.patch(&source, LAST_INCLUDE, &format!("{LAST_INCLUDE}{HEADERS}"));

@@ -1,6 +1,6 @@
 //! The check `safety/bounds`.
 
-use super::{add_student, assert_check, dir_with_boards};
+use super::{add_student, assert_check, dir_with_boards, dir_with_program_pack};
 use crate::support::{Outcome, assert_holds, check_of, failures, student};
 
 #[test]
@@ -64,4 +64,44 @@ fn the_check_is_absent_for_everyone_when_it_is_off_or_cannot_run() {
     dir.patch("pack/assignment.toml", "sanitize = true", "sanitize = false");
     dir.grade(&["./pack", "class"]);
     assert_absent();
+}
+
+#[test]
+fn a_library_assertion_is_a_finding_and_a_switch_in_the_source_waits_for_a_person() {
+    let dir = dir_with_program_pack("sanitize = true");
+    let add = |id: &str, code: &str| {
+        dir.write(format!("class/{id}/main.cpp"), format!("#include <cstdio>\n{code}\n"));
+    };
+    add(
+        "vector",
+        "#include <vector>\nint main() { std::vector<int> v(3); v.reserve(9);\nvolatile int x = v[3]; puts(\"ok\"); }",
+    );
+    add(
+        "switched-off",
+        "__attribute__((no_sanitize(\"address\", \"undefined\"))) int at(int n) { int a[5] = {}; return a[n]; }\n\
+         int main() { at(5); puts(\"ok\"); }",
+    );
+    add(
+        "variable-length",
+        "int main() { int n = 3; int a[n]; volatile int x = a[n - 5]; puts(\"ok\"); }",
+    );
+    add("only-a-comment", "// no_sanitize\nint main() { puts(\"ok\"); }");
+    let results = dir.grade(&["./pack", "class"]);
+    assert_eq!(failures(student(&results, "vector")), ["safety/bounds"]);
+    assert_check(
+        &results,
+        "vector",
+        "safety/bounds",
+        "wrong",
+        "line 4 of main.cpp uses an element",
+    );
+    assert_check(
+        &results,
+        "variable-length",
+        "safety/bounds",
+        "wrong",
+        "uses index -2 of an array",
+    );
+    assert_check(&results, "switched-off", "safety/bounds", "pending", "line 2 of main.cpp");
+    assert_check(&results, "only-a-comment", "safety/bounds", "pass", "");
 }

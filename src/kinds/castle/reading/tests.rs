@@ -2,7 +2,7 @@ use gridgrade_reference::castle::transcript;
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::{Ending, OutputFile, Run};
+use crate::engine::{OutputFile, Run};
 use crate::kinds::castle::case::Case;
 use crate::kinds::castle::outcome::examine;
 use crate::kinds::castle::testing::{SAMPLE, board};
@@ -85,7 +85,7 @@ proptest! {
         }
         let intact = words::same_but_spacing(&output, &case.expected().text);
         let output_file = OutputFile::Written(output);
-        let run = Run { ending: Ending::Exited(0), stdout: Vec::new(), stderr: Vec::new(), output_file };
+        let run = Run { output_file, ..Run::default() };
         let outcome = examine(&case, run, true).outcome;
         if outcome.verdict == Verdict::Pass {
             prop_assert!(intact);

@@ -8,15 +8,17 @@ use std::fs;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, StatVfsMountFlags};
+use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 
 pub use spawn::spawn;
 
-use super::TimeSpent;
+use super::Snapshot;
 use crate::results::Isolation;
+use crate::sandbox::limits::MAX_THREADS;
 use crate::sandbox::protocol::Request;
 
 pub struct Confinement {
@@ -45,18 +47,25 @@ impl Confinement {
             landlock::restrict(request).map_err(io::Error::other)?;
         }
         if self.isolation.seccomp {
-            seccomp::deny_launcher_calls(request.role).map_err(io::Error::other)?;
+            seccomp::deny_launcher_calls(request).map_err(io::Error::other)?;
         }
         Ok(())
+    }
+
+    /// Whatever a program leaves running is handed to the launcher as its child. Only without
+    /// seccomp can it have left the program's process group, which has been killed.
+    pub fn reap_orphans(&self, group: Pid) {
+        if self.isolation.seccomp { super::reap_group(group) } else { kill_all_children() }
     }
 }
 
 /// The kernel counts tasks for a whole user, so the limit starts from those that are running.
-pub fn max_tasks() -> u64 {
-    const FOR_ONE_PROGRAM: u64 = 128;
+pub fn max_tasks(jobs: usize) -> u64 {
+    // Also for the program's first thread and the idle fork servers.
+    const FOR_ONE_JOB: u64 = MAX_THREADS + 32;
     let user = process::getuid();
     if user.is_root() {
-        return FOR_ONE_PROGRAM;
+        return FOR_ONE_JOB;
     }
     let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
     let tasks = processes.filter_map(|process| fs::metadata(process.path().join("task")).ok());
@@ -65,7 +74,7 @@ pub fn max_tasks() -> u64 {
         .filter(|task| task.uid() == user.as_raw())
         .map(|task| task.nlink().saturating_sub(2))
         .sum();
-    running + FOR_ONE_PROGRAM
+    running + jobs as u64 * FOR_ONE_JOB
 }
 
 /// A disk in memory, if it is roomy and lets programs run. Scratch files cost much less there.
@@ -83,16 +92,31 @@ pub fn pidfd(pid: Pid) -> Option<OwnedFd> {
     process::pidfd_open(pid, PidfdFlags::empty()).ok()
 }
 
-pub fn time_spent(pid: Pid) -> TimeSpent {
-    let figures =
-        fs::read_to_string(format!("/proc/{}/schedstat", pid.as_raw_pid())).unwrap_or_default();
-    let mut seconds =
-        figures.split(' ').map(|nanoseconds| nanoseconds.parse().unwrap_or(0.0) / 1e9);
-    TimeSpent { running: seconds.next().unwrap_or(0.0), queued: seconds.next().unwrap_or(0.0) }
+pub fn snapshot(pid: Pid) -> Snapshot {
+    // The fields of proc_pid_stat(5), counted from the state, which follows the name.
+    const USER_TICKS: usize = 11;
+    const SYSTEM_TICKS: usize = 12;
+    const RESIDENT_PAGES: usize = 21;
+    let fields = |folder: &Path| {
+        let stat = fs::read(folder.join("stat")).unwrap_or_default();
+        let after_name = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+        String::from_utf8_lossy(after_name).split_whitespace().map(String::from).collect::<Vec<_>>()
+    };
+    let folder = PathBuf::from(format!("/proc/{}", pid.as_raw_pid()));
+    let process = fields(&folder);
+    let number =
+        |index: usize| process.get(index).and_then(|field| field.parse().ok()).unwrap_or(0u64);
+    let mut threads = fs::read_dir(folder.join("task")).into_iter().flatten().flatten();
+    Snapshot {
+        cpu_seconds: (number(USER_TICKS) + number(SYSTEM_TICKS)) as f64
+            / clock_ticks_per_second() as f64,
+        resident_bytes: number(RESIDENT_PAGES) * page_size() as u64,
+        is_runnable: threads
+            .any(|thread| fields(&thread.path()).first().is_some_and(|state| state == "R")),
+    }
 }
 
-/// Whatever a program leaves running, even detached, is handed to the launcher as its child.
-pub fn kill_orphans() {
+fn kill_all_children() {
     while let Ok(reaped) = process::wait(WaitOptions::NOHANG) {
         if reaped.is_none() {
             let orphans = children();

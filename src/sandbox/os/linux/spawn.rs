@@ -17,8 +17,7 @@ const STACK_BYTES: usize = 256 << 10;
 pub fn spawn(invocation: &Invocation, enter: impl Fn() -> io::Result<()>) -> io::Result<Pid> {
     let program = CString::new(invocation.program.as_os_str().as_encoded_bytes())?;
     let arguments = c_strings(invocation.arguments.iter().cloned())?;
-    let environment =
-        c_strings(invocation.environment.iter().map(|(name, value)| format!("{name}={value}")))?;
+    let environment = c_strings(invocation.variables())?;
     let (argv, envp) = (pointers([&program].into_iter().chain(&arguments)), pointers(&environment));
 
     let mut failure = None;

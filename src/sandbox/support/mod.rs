@@ -1,0 +1,101 @@
+//! The support code that runs inside each program, and what it reports. `common.c` introduces it.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Input;
+use crate::text;
+
+/// Valid as C and as C++. Define `GRIDGRADE_PRELOAD` to build it as a shared library.
+pub const SUPPORT_CODE: &str = concat!(
+    include_str!("common.c"),
+    include_str!("fork_server.c"),
+    include_str!("clock.c"),
+    include_str!("sleep.c"),
+    include_str!("denied.c"),
+    include_str!("threads.c"),
+    include_str!("output.c"),
+    include_str!("sanitizer.c"),
+    include_str!("leaks.c"),
+);
+
+/// Optimised, so that the fork server leaves nothing on the stack that an ordinary run would not.
+pub const SUPPORT_FLAGS: &[&str] = &[
+    "-O1",
+    "-fPIC",
+    "-fno-exceptions",
+    if cfg!(feature = "portable") { "-DGRIDGRADE_PORTABLE" } else { "-UGRIDGRADE_PORTABLE" },
+];
+
+impl Input {
+    /// Starts the program's clocks at this Unix time, and derives its process id from it.
+    pub fn with_clock(self, second: u64) -> Self {
+        // Of one length in every run, so that the stack is laid out alike.
+        self.with_variable("GRIDGRADE_CLOCK", format!("{second:010}"))
+    }
+
+    /// Has the program take its standard output for a terminal.
+    pub fn on_terminal(self) -> Self {
+        self.with_variable("GRIDGRADE_TERMINAL", "1")
+    }
+
+    /// Flushes each line, and ends the program by SIGPROF after this much processor time.
+    pub fn cut_short(self, microseconds: u32) -> Self {
+        self.with_variable("GRIDGRADE_CUT_SHORT", microseconds)
+    }
+
+    /// Has a sanitized program report what it never freed.
+    pub fn watching_leaks(self) -> Self {
+        self.with_variable("GRIDGRADE_LEAKS", "1")
+    }
+
+    fn with_variable(mut self, name: &str, value: impl ToString) -> Self {
+        self.environment.push((name.to_owned(), value.to_string()));
+        self
+    }
+}
+
+/// What the support code saw of one run. Nothing that the program prints gets in here.
+#[derive(Clone, Debug, Default)]
+pub struct RunReport {
+    /// Whether the program was loaded, with its libraries.
+    pub started: bool,
+    /// Whether it crashed right after a request for memory had failed.
+    pub out_of_memory: bool,
+    pub denied: BTreeSet<Denial>,
+    /// What the sanitizers and the leak check wrote.
+    pub sanitizer: String,
+}
+
+/// What a program tried, and the sandbox did not allow. It names no path, since a program could
+/// put a hidden case there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Denial {
+    File,
+    OpenFiles,
+    FileMode,
+    Process,
+    Thread,
+    Signal,
+    Network,
+}
+
+impl RunReport {
+    pub(super) fn parse(written: &[u8]) -> Self {
+        let mut report = Self::default();
+        for line in text::decode(written).lines() {
+            match line {
+                "started" => report.started = true,
+                "out of memory" => report.out_of_memory = true,
+                _ => match line.strip_prefix("denied ") {
+                    Some(name) => {
+                        report.denied.extend(serde_json::from_value::<Denial>(name.into()))
+                    }
+                    None => report.sanitizer.extend([line, "\n"]),
+                },
+            }
+        }
+        report
+    }
+}

@@ -63,6 +63,29 @@ fn a_fingerprint_ignores_comments_spacing_and_names_and_nothing_else() {
     assert_eq!(of("a.txt", "int a;"), None);
 }
 
+#[test]
+fn what_switches_a_sanitizer_off_or_detects_it_is_found_at_its_line() {
+    for switch in [
+        "__attribute__((no_sanitize(\"address\"))) int f();",
+        "[[gnu::no_sanitize_address]] int f();",
+        "#define OFF __attribute__((__no_address_safety_analysis__))",
+        "#pragma clang attribute push(__attribute__((disable_sanitizer_instrumentation)))",
+        "_Pragma(\"GCC optimize(\\\"no-sanitize=all\\\")\")",
+        "extern \"C\" const char* __asan_default_options();",
+        "const char* f() asm(\"__lsan_\" \"default_options\");",
+        "#include <sanitizer/asan_interface.h>",
+        "#ifdef __SANITIZE_ADDRESS__",
+        "#if __has_feature(address_sanitizer)",
+        "if (getenv(\"ASAN_OPTIONS\")) return;",
+        "JOIN(no_san, itize_address)",
+        "no_sani\\\ntize_address",
+    ] {
+        assert_eq!(sanitizer_switch(format!("int a;\n{switch}\n").as_bytes()), Some(2), "{switch}");
+    }
+    let innocent = "// no_sanitize\nputs(\"no_sanitize\"); void sanitize_input(); int hand_sanitizer, HASAN_AGE;";
+    assert_eq!(sanitizer_switch(innocent.as_bytes()), None);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

@@ -1,4 +1,4 @@
-//! The rules that forbid something.
+//! The rules that forbid a part of the language.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Rule;
 use super::outcome::{Outcome, Spot};
-use crate::cpp::{CONTAINERS, Call, Code, Feature, Scope, Type, Variable};
+use crate::cpp::{CONTAINERS, Code, Feature, Scope, Type, Variable};
 use crate::files::Files;
 use crate::text;
 
@@ -89,8 +89,9 @@ impl Rule for NoClasses {
     }
 
     fn check(&self, code: &Code, _: &Files) -> Outcome {
+        let own = code.classes.iter().filter(|class| code.is_own(class.at));
         Outcome::forbid(
-            spots(code, Feature::Class, |keyword| format!("this defines a {keyword}")),
+            own.map(|class| (class.at, format!("this defines a {}", class.keyword))).collect(),
             code.error_near(["class", "struct"]),
             "The handout forbids classes and structs of your own.",
         )
@@ -126,34 +127,6 @@ impl Rule for NoPointers {
         breaches.extend(returning.map(|f| (f.at, format!("`{}` returns a pointer", f.name))));
         breaches.extend(spots(code, Feature::Pointer, |name| format!("`{name}` makes a pointer")));
         Outcome::forbid(breaches, code.error_near(["*", "new"]), "The handout forbids pointers.")
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct NoExit {}
-
-impl Rule for NoExit {
-    fn only_forbids(&self) -> bool {
-        true
-    }
-
-    fn check(&self, code: &Code, _: &Files) -> Outcome {
-        const EXITS: [&str; 4] = ["exit", "_exit", "_Exit", "quick_exit"];
-        let own: Vec<_> = code.definitions().filter(|f| EXITS.contains(&&*f.name)).collect();
-        let is_breach = |call: &&Call| {
-            EXITS.contains(&&*call.name)
-                && !own
-                    .iter()
-                    .any(|own| own.name == call.name && own.parameters.len() >= call.arguments)
-        };
-        let calls = code.calls.iter().filter(is_breach);
-        Outcome::forbid(
-            calls.map(|call| (call.at, format!("this calls `{}`", call.name))).collect(),
-            code.error_near(EXITS),
-            "The handout forbids calling exit(). It ends the whole program at once, and output that \
-             is not yet written to a file is lost.",
-        )
     }
 }
 

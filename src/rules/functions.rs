@@ -6,56 +6,78 @@ use serde::Deserialize;
 
 use super::Rule;
 use super::outcome::Outcome;
-use crate::cpp::{Code, Feature, Function, Scope};
+use super::settings::Names;
+use crate::cpp::{Call, CallForm, CallGraph, Code, Feature, Function, Language, Scope};
 use crate::files::{self, Files};
 use crate::text;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Signature {
-    header: String,
-    declaration: Prototype,
+    /// Without one, any of the student's files may hold the function.
+    header: Option<String>,
+    #[serde(alias = "declarations")]
+    declaration: Prototypes,
 }
 
+/// Each as it was written and as it was read.
 #[derive(Deserialize)]
-#[serde(try_from = "String")]
-struct Prototype {
-    written: String,
-    function: Function,
-}
+#[serde(try_from = "Names")]
+struct Prototypes(Vec<(String, Function)>);
 
-impl TryFrom<String> for Prototype {
-    type Error = &'static str;
+impl TryFrom<Names> for Prototypes {
+    type Error = String;
 
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let written = text.trim().trim_end_matches(';').to_owned();
-        let function = Code::prototype(&format!("{written};"));
-        let flaw = "`declaration` must be a C++ prototype, such as \"int area(int, int)\"";
-        function.map(|function| Self { written, function }).ok_or(flaw)
+    fn try_from(texts: Names) -> Result<Self, String> {
+        let read = |text: &String| {
+            let written = text.trim().trim_end_matches(';');
+            let flaw = || {
+                format!(
+                    "`declaration` must be a C++ prototype, such as \"int area(int, int)\", not \"{written}\""
+                )
+            };
+            Ok((written.to_owned(), Code::prototype(&format!("{written};")).ok_or_else(flaw)?))
+        };
+        texts.flaw_if_empty("declaration").map_or(Ok(()), Err)?;
+        texts.0.iter().map(read).collect::<Result<_, _>>().map(Self)
     }
 }
 
 impl Rule for Signature {
     fn check(&self, code: &Code, _: &Files) -> Outcome {
-        let (header, Prototype { written, function: wanted }) = (&self.header, &self.declaration);
-        let Some(file) = code.file_named(header) else {
-            return Outcome::wrong(format!("There is no {header}. It must declare `{written}`."));
-        };
-        let reached = code.reached_from(file);
-        let is_candidate = |f: &&Function| f.name == wanted.name && reached.contains(&f.at.file);
-        let candidates: Vec<_> = code.functions.iter().filter(is_candidate).collect();
-        if candidates.iter().any(|candidate| has_same_types(candidate, wanted)) {
-            return Outcome::pass();
-        }
-        let remark = "the return type or the parameters differ";
-        Outcome::wrong(format!("{header} does not declare `{written}`, as the handout asks."))
-            .at(candidates.iter().map(|candidate| (candidate.at, remark.to_owned())))
-            .unless_garbled(code.broken_outline.filter(|place| reached.contains(&place.file)))
+        // A provided header is right already, so it is the student's own function that must match.
+        let header = self.header.as_deref().filter(|header| !code.is_provided(header));
+        let prototypes = self.declaration.0.iter();
+        Outcome::of_all(prototypes.map(|(written, wanted)| declares(code, header, written, wanted)))
     }
 
-    fn header(&self) -> Option<&str> {
-        Some(&self.header)
+    fn headers(&self) -> Vec<&str> {
+        Vec::from_iter(self.header.as_deref())
     }
+
+    fn main_parameter() -> Option<&'static str> {
+        Some("declaration")
+    }
+}
+
+fn declares(code: &Code, header: Option<&str>, written: &str, wanted: &Function) -> Outcome {
+    let reached = match header.map(|header| (header, code.file_named(header))) {
+        None => code.files.clone(),
+        Some((_, Some(file))) => code.reached_from(file),
+        Some((header, None)) => {
+            return Outcome::wrong(format!("There is no {header}. It must declare `{written}`."));
+        }
+    };
+    let is_candidate = |f: &&Function| f.name == wanted.name && reached.contains(&f.at.file);
+    let candidates: Vec<_> = code.functions.iter().filter(is_candidate).collect();
+    if candidates.iter().any(|candidate| has_same_types(candidate, wanted)) {
+        return Outcome::pass();
+    }
+    let (subject, remark) =
+        (header.unwrap_or("The code"), "the return type or the parameters differ");
+    Outcome::wrong(format!("{subject} does not declare `{written}`, as the handout asks."))
+        .at(candidates.iter().map(|candidate| (candidate.at, remark.to_owned())))
+        .unless_garbled(code.broken_outline.filter(|place| reached.contains(&place.file)))
 }
 
 fn has_same_types(a: &Function, b: &Function) -> bool {
@@ -80,7 +102,8 @@ impl Rule for SeparateFile {
         }
         let is_misnamed = !code.functions.iter().any(|function| function.name == *name)
             && code.definitions().any(|f| f.name != "main" && files::is_cpp(code.path(f.at)));
-        Outcome::wrong(format!("No .cpp file holds the body of `{name}`, as the handout asks."))
+        let ending = if code.language == Language::C { ".c" } else { ".cpp" };
+        Outcome::wrong(format!("No {ending} file holds the body of `{name}`, as the handout asks."))
             .at(bodies.iter().map(|function| (function.at, "its body is in a header".to_owned())))
             .unless_garbled(code.broken_outline.filter(|_| bodies.is_empty()))
             .same_slip_as(is_misnamed.then_some("signature"))
@@ -173,15 +196,16 @@ impl Rule for CalledByMain {
 
 /// Overloads are told apart by their number of parameters.
 fn called_by_main(code: &Code) -> Vec<&Function> {
-    let own: BTreeMap<_, _> =
-        code.definitions().map(|f| ((&f.name, f.parameters.len()), f)).collect();
-    let calls = code.calls.iter().filter(|call| call.in_main && call.name != "main");
-    let called: BTreeMap<_, _> = calls
-        .filter_map(|call| {
-            own.range((&call.name, call.arguments)..=(&call.name, usize::MAX)).next()
-        })
-        .collect();
-    called.into_values().copied().collect()
+    let graph = CallGraph::of(code);
+    let is_by_main = |call: &&Call| {
+        call.form == CallForm::Plain
+            && call.name != "main"
+            && call.caller.as_ref().is_some_and(|f| f.0 == "main")
+    };
+    let called = code.calls.iter().filter(is_by_main).filter_map(|call| graph.callee(call));
+    BTreeMap::from_iter(called.map(|function| (function.overload(), function)))
+        .into_values()
+        .collect()
 }
 
 /// A plain pointer counts, since `&board[0][0]` is one way to pass an array.

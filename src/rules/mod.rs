@@ -1,15 +1,17 @@
-//! The handouts' code rules, checked on a C++ syntax tree.
+//! The handouts' code rules, checked on a syntax tree.
 //!
 //! A false accusation is the worst result, so what a rule cannot decide is left to a person.
 
 mod data;
 mod forbidden;
 mod functions;
+mod library;
 mod outcome;
 mod paperwork;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod uses;
 
 use anyhow::Result;
 
@@ -30,9 +32,17 @@ trait Rule: Send + Sync {
         None
     }
 
-    /// A header that this rule must see even when no source includes it.
-    fn header(&self) -> Option<&str> {
+    /// The parameter that a plain string stands for, as in `no-calls = "system"`.
+    fn main_parameter() -> Option<&'static str>
+    where
+        Self: Sized,
+    {
         None
+    }
+
+    /// Headers that this rule must see even when no source includes them.
+    fn headers(&self) -> Vec<&str> {
+        Vec::new()
     }
 
     /// Whether a program that does nothing keeps the rule.
@@ -49,6 +59,7 @@ trait Rule: Send + Sync {
 /// The rules that a pack lists under `[rules]`.
 pub struct Rules {
     listed: Vec<(&'static str, Box<dyn Rule>)>,
+    provided: Files,
 }
 
 impl Rules {
@@ -56,7 +67,7 @@ impl Rules {
         let listed = pack.section::<settings::Section>("rules")?.into_rules();
         match listed.iter().find_map(|(name, rule)| Some((name, rule.flaw()?))) {
             Some((name, flaw)) => Err(pack.error(&format!("rules.{name}"), flaw)),
-            None => Ok(Self { listed }),
+            None => Ok(Self { listed, provided: pack.provided() }),
         }
     }
 
@@ -70,7 +81,7 @@ impl Rules {
     }
 
     /// `files` is all that was handed in. `program` names the sources among them that make up the
-    /// program, headers included; it is empty for a ready executable or when there is no source.
+    /// program, headers included; it is empty for a prebuilt executable or when there is no source.
     pub fn check(
         &self,
         files: &Files,
@@ -86,7 +97,7 @@ impl Rules {
                 Verdict::Pending,
                 "Only a built program was handed in, so a person will check this.",
             ),
-            Some(_) => (Verdict::Skipped, "There is no C++ code to check."),
+            Some(_) => (Verdict::Skipped, "There is no code to check."),
             None => (
                 Verdict::Pending,
                 "The code is too large or too tangled to read here, so a person will check this.",
@@ -116,7 +127,12 @@ impl Rules {
         let chosen = program.iter().filter_map(|path| files.get_key_value(path));
         let spare =
             files.iter().filter(|(path, _)| files::is_header(path) && !program.contains(path));
-        let all: Vec<_> = chosen.chain(spare.filter(|_| !program.is_empty())).collect();
+        let is_provided = |path: &str| {
+            let name = files::file_name(path);
+            self.provided.keys().any(|ours| files::file_name(ours).eq_ignore_ascii_case(name))
+        };
+        let own = chosen.chain(spare).filter(|(path, _)| !is_provided(path));
+        let all: Vec<_> = own.chain(&self.provided).filter(|_| !program.is_empty()).collect();
         if all.iter().map(|(_, content)| content.len()).sum::<usize>() > MAX_BYTES {
             return Ok(None);
         }
@@ -124,10 +140,10 @@ impl Rules {
             (0..all.len()).filter(|&index| wanted(all[index].0)).collect()
         };
         let mut roots = matching(&files::is_cpp);
-        if roots.is_empty() {
-            roots = matching(&|_| true);
+        if roots.iter().all(|&root| is_provided(all[root].0)) {
+            roots.extend(matching(&|path| !is_provided(path)));
         }
-        for header in self.listed.iter().filter_map(|(_, rule)| rule.header()) {
+        for header in self.listed.iter().flat_map(|(_, rule)| rule.headers()) {
             roots.extend(
                 matching(&|path| files::file_name(path).eq_ignore_ascii_case(header)).first(),
             );
@@ -135,8 +151,9 @@ impl Rules {
         let decode = |(path, content): &(&String, &Vec<u8>)| Source {
             path: path.to_string(),
             text: text::decode(content),
+            is_provided: is_provided(path),
         };
-        let is_built = |path: &str| program.iter().any(|built| built == path);
+        let is_built = |path: &str| is_provided(path) || program.iter().any(|built| built == path);
         Code::read(all.iter().map(decode).collect(), &roots, is_built, preprocessor)
     }
 

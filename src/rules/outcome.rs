@@ -1,5 +1,7 @@
 //! What one rule found, and how that is shown.
 
+use std::cmp::Ordering;
+
 use crate::cpp::{Code, Place};
 use crate::engine::Finding;
 use crate::evidence::Evidence;
@@ -46,9 +48,28 @@ impl Outcome {
         Self::wrong(message).at(sure)
     }
 
+    /// For a rule with several parts: all those that fared worst.
+    pub fn of_all(parts: impl IntoIterator<Item = Self>) -> Self {
+        let weight = |part: &Self| (part.verdict == Verdict::Wrong, part.verdict != Verdict::Pass);
+        parts.into_iter().fold(Self::pass(), |mut all, part| {
+            match weight(&part).cmp(&weight(&all)) {
+                Ordering::Less => all,
+                Ordering::Greater => part,
+                Ordering::Equal => {
+                    if !all.message.contains(&part.message) {
+                        all.message = format!("{} {}", all.message, part.message);
+                    }
+                    all.same_slip_as =
+                        all.same_slip_as.filter(|_| all.same_slip_as == part.same_slip_as);
+                    all.at(part.spots)
+                }
+            }
+        })
+    }
+
     pub fn unless_garbled(self, error: Option<Place>) -> Self {
         let Some(place) = error else { return self };
-        Self::pending("Part of the code could not be read as C++")
+        Self::pending("Part of the code could not be read")
             .at([(place, "look for a syntax error here or just above".to_owned())])
     }
 
@@ -75,7 +96,11 @@ impl Outcome {
             message += ".";
         }
         let show = |(place, remark): &Spot| {
-            let line = code.sources[place.file].text.lines().nth(place.line - 1).unwrap_or("");
+            let line = code.sources[place.file]
+                .text
+                .lines()
+                .nth(place.line.saturating_sub(1))
+                .unwrap_or("");
             Evidence::Source {
                 file: file(*place),
                 line: place.line,

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::Rule;
 use super::outcome::Outcome;
-use crate::cpp::{Code, Comment, Function, Place};
+use super::settings::Names;
+use crate::cpp::{Code, Comment, Function, Place, words_of};
 use crate::files::{self, Files};
 use crate::text;
 
@@ -20,21 +21,41 @@ fn chief_sources(code: &Code) -> Vec<usize> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FileName {
-    name: String,
+    #[serde(alias = "names")]
+    name: Names,
 }
 
 impl Rule for FileName {
     fn check(&self, code: &Code, _: &Files) -> Outcome {
         let name_of = |file: &usize| files::file_name(&code.sources[*file].path);
-        if code.files.iter().any(|file| name_of(file) == self.name) {
-            return Outcome::pass();
-        }
-        let found = chief_sources(code).first().map(|file| format!(", not {}", name_of(file)));
-        Outcome::wrong(format!(
-            "The handout asks for the source to be called {}{}.",
-            self.name,
-            found.unwrap_or_default()
-        ))
+        let part = |wanted: &String| {
+            if code.files.iter().any(|file| name_of(file) == wanted) || code.is_provided(wanted) {
+                return Outcome::pass();
+            }
+            let chief = chief_sources(code).first().copied().filter(|_| files::is_cpp(wanted));
+            let found = code.file_named(wanted).or(chief).map(|file| name_of(&file));
+            Outcome::wrong(match found {
+                Some(found) if found.eq_ignore_ascii_case(wanted) || code.files.len() == 1 => {
+                    format!("The handout asks for the source to be called {wanted}, not {found}.")
+                }
+                _ => format!(
+                    "The handout asks for a file called {wanted}, and the program has none."
+                ),
+            })
+        };
+        Outcome::of_all(self.name.0.iter().map(part))
+    }
+
+    fn flaw(&self) -> Option<String> {
+        self.name.flaw_if_empty("name")
+    }
+
+    fn headers(&self) -> Vec<&str> {
+        self.name.0.iter().map(String::as_str).filter(|name| files::is_header(name)).collect()
+    }
+
+    fn main_parameter() -> Option<&'static str> {
+        Some("name")
     }
 }
 
@@ -54,7 +75,7 @@ impl Rule for HeaderComment {
         judge_comments(
             starts.collect(),
             "The handout asks for a comment at the top of the file, before any code.",
-            "A block of comment follows the #include lines and may be the file's heading",
+            "No comment stands at the top of the file, but one further down may be its heading",
         )
     }
 }
@@ -74,8 +95,8 @@ impl Rule for FunctionComments {
         let start = |f: &Function| (best[&f.name], f.at, format!("`{}`", f.name));
         judge_comments(
             code.definitions().filter(|function| function.name != "main").map(start).collect(),
-            "The handout asks for a comment above each function but `main`, or above its prototype.",
-            "A function's only heading may be the first comment inside it",
+            "The handout asks for a comment above each function but `main`, or with its prototype.",
+            "It is not clear whether a comment close to a function describes it",
         )
         .unless_garbled(code.broken_outline)
     }
@@ -111,16 +132,24 @@ impl Rule for DesignDocument {
         const MADE_BY_TOOLS: [&str; 3] = ["cmakelists.txt", "cmakecache.txt", "license.txt"];
         let endings = self.extensions.iter().map(|e| e.trim_start_matches('.').to_lowercase());
         let endings: Vec<_> = endings.map(|extension| format!(".{extension}")).collect();
-        let names: Vec<_> = (files.iter())
+        let others: Vec<_> = (files.iter())
             .filter(|(path, content)| !files::is_cpp(path) && !content.trim_ascii().is_empty())
-            .map(|(path, _)| files::file_name(path).to_lowercase())
-            .filter(|name| !MADE_BY_TOOLS.contains(&name.as_str()))
+            .map(|(path, content)| (files::file_name(path), content))
+            .filter(|(name, _)| !MADE_BY_TOOLS.contains(&name.to_lowercase().as_str()))
             .collect();
-        if names.iter().any(|name| endings.iter().any(|ending| name.ends_with(ending))) {
+        let counts =
+            |name: &str| endings.iter().any(|ending| name.to_lowercase().ends_with(ending));
+        if others.iter().any(|(name, content)| counts(name) && is_design(name, content)) {
             return Outcome::pass();
         }
-        match names.iter().find(|name| name.contains("design") || name.contains("readme")) {
-            Some(name) => Outcome::pending(&format!("{name} may be the design document")),
+        let may_be = |name: &&str| {
+            counts(name)
+                || ["design", "readme"].iter().any(|word| name.to_lowercase().contains(word))
+        };
+        match others.iter().map(|(name, _)| *name).find(may_be) {
+            Some(name) => {
+                Outcome::pending(&format!("It is not clear that {name} is the design document"))
+            }
             None => Outcome::wrong(format!(
                 "No design document came with the source, or it is empty. These kinds of file count: {}.",
                 text::list(endings)
@@ -136,4 +165,26 @@ impl Rule for DesignDocument {
     fn needs_code(&self) -> bool {
         false
     }
+}
+
+/// Plain text may as well be a program's input or output, so its name or its title must say what it
+/// is. Any other document is taken on trust, unless it is named as a program's output.
+fn is_design(name: &str, content: &[u8]) -> bool {
+    const DESIGN: &str = "design algorithm pseudocode pseudo plan outline recipe report writeup";
+    const OUTPUT: &str = "output out screenshot screen run result transcript";
+    const TITLE_LINES: usize = 8;
+    let holds = |text: &str, words: &str| {
+        words_of(text).iter().any(|word| words.split(' ').any(|w| w == word.trim_end_matches('s')))
+    };
+    if holds(name, DESIGN) || name.to_lowercase().contains("design") {
+        return true;
+    }
+    if !files::has_extension(name, &["txt", "text", "md"]) {
+        return !holds(name, OUTPUT);
+    }
+    // A sentence of a program's own introduction is no title.
+    let is_title = |line: &str| line.split_whitespace().count() <= 8 && holds(line, DESIGN);
+    let text = text::decode(content);
+    !holds(name, OUTPUT)
+        && text.lines().filter(|line| !line.trim().is_empty()).take(TITLE_LINES).any(is_title)
 }

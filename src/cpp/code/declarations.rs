@@ -7,6 +7,7 @@ use super::names::Names;
 use super::tree::Parsed;
 use super::types::Layer;
 use crate::cpp::children;
+use crate::text;
 
 pub const CONTAINERS: [&str; 16] = [
     "vector",
@@ -26,6 +27,8 @@ pub const CONTAINERS: [&str; 16] = [
     "unordered_map",
     "unordered_multimap",
 ];
+
+const TAGS: [&str; 4] = ["struct", "class", "union", "enum"];
 
 /// More than any real type has. It keeps a chain of typedefs from growing without end.
 const MAX_LAYERS: usize = 16;
@@ -129,18 +132,35 @@ impl Declarations<'_> {
         let named = |name: &str| Type { name: name.to_owned(), ..Type::default() };
         let mut base = match declaration.child_by_field_name("type").map(unqualified) {
             None => Type::default(),
-            Some(node) if node.kind() == "enum_specifier" => {
-                Type { is_enum: true, ..named("enum") }
+            Some(node)
+                if node.kind().ends_with("_specifier")
+                    && TAGS.contains(&self.parsed.word(node)) =>
+            {
+                let name = self.parsed.word(node.child_by_field_name("name").unwrap_or(node));
+                Type { is_enum: node.kind() == "enum_specifier", ..named(name) }
             }
             Some(node) if node.kind() == "sized_type_specifier" => {
                 let inner = node.child_by_field_name("type");
                 // `unsigned const n` keeps its `const` inside the type.
                 let is_const = self.has_specifier(node, &["const"]);
-                Type { is_const, ..named(inner.map_or("int", |inner| self.parsed.word(inner))) }
+                let words = self.parsed.tokens_of(node).iter().map(|token| &*token.text);
+                let mut sizes: Vec<_> =
+                    words.filter(|w| ["long", "short", "unsigned"].contains(w)).collect();
+                sizes.sort_unstable();
+                Type {
+                    is_const,
+                    detail: sizes.join(" "),
+                    ..named(inner.map_or("int", |inner| self.parsed.word(inner)))
+                }
             }
             Some(node) => {
-                let name = self.parsed.word(node);
+                let name =
+                    Some(self.parsed.word(node)).filter(|name| *name != "_Bool").unwrap_or("bool");
                 let mut base = self.names.types.get(name).cloned().unwrap_or_else(|| named(name));
+                base.alias = (base.name != name).then(|| (name.to_owned(), base.layers.len()));
+                if node.kind() == "template_type" {
+                    base.detail = self.template_arguments(node);
+                }
                 if node.kind() == "template_type" && CONTAINERS.contains(&name) {
                     let mut arguments = self.parsed.tokens_of(node).iter().skip(1).take(8);
                     base.is_nested = arguments.any(|token| self.is_container(&token.text));
@@ -150,6 +170,25 @@ impl Declarations<'_> {
         };
         base.is_const |= self.has_specifier(declaration, &["const", "constexpr"]);
         base
+    }
+
+    /// Without `std::`, and with each plain alias as what it stands for.
+    fn template_arguments(&self, template: Node) -> String {
+        let tokens = self.parsed.tokens_of(template).iter().skip(1).take(4 * MAX_LAYERS);
+        let words = tokens.map(|token| &*token.text).filter(|word| !["std", "::"].contains(word));
+        let meaning = |word: &str| match self.names.types.get(word) {
+            Some(of)
+                if of.is_enum
+                    || !of.layers.is_empty()
+                    || TAGS.contains(&&*of.name)
+                    || self.names.types.contains_key(&of.name) =>
+            {
+                word.to_owned()
+            }
+            Some(of) => text::clip(&format!("{}{}", of.name, of.detail), 200),
+            None => word.to_owned(),
+        };
+        words.map(meaning).collect()
     }
 
     fn is_container(&self, name: &str) -> bool {

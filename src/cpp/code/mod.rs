@@ -4,6 +4,7 @@
 //! the student's headers in place, and no comments or `#if 0` blocks.
 
 mod arithmetic;
+mod calls;
 mod comments;
 mod declarations;
 mod names;
@@ -16,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
+pub use calls::{Call, CallForm, CallGraph};
 pub use comments::Comment;
 pub use declarations::CONTAINERS;
 pub use preprocess::{Preprocessed, Preprocessor};
@@ -31,6 +33,8 @@ use tree::Parsed;
 pub struct Source {
     pub path: String,
     pub text: String,
+    /// The instructor's file, which shapes the student's code but is no part of it.
+    pub is_provided: bool,
 }
 
 /// A line of one of the program's sources.
@@ -45,8 +49,10 @@ pub struct Place {
 #[derive(Default)]
 pub struct Code {
     pub sources: Vec<Source>,
-    /// The sources that the compiler read.
+    /// The student's sources that the compiler read.
     pub files: BTreeSet<usize>,
+    provided: BTreeSet<usize>,
+    pub language: Language,
     comments: Vec<Comments>,
     /// Which source includes which.
     includes: BTreeSet<(usize, usize)>,
@@ -56,10 +62,14 @@ pub struct Code {
     pub functions: Vec<Function>,
     pub calls: Vec<Call>,
     pub enums: Vec<Enum>,
+    /// Those of provided files too, since the student may be asked to use them.
+    pub classes: Vec<Class>,
+    /// What each `#include` names that is no file of the program's.
+    pub library_headers: Vec<(String, Place)>,
     /// Macros that stand for a whole number.
     pub number_macros: Vec<(String, i64, Place)>,
     pub uses: Vec<(Feature, String, Place)>,
-    /// Every name that is used, not counting where an enum introduces it.
+    /// Every name that is used, not counting where an enum, a class or a `typedef` introduces it.
     pub mentions: BTreeSet<String>,
     /// Each word that stands in a statement with a syntax error, and the first such place.
     pub garbled_words: BTreeMap<String, Place>,
@@ -69,7 +79,6 @@ pub struct Code {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Feature {
-    Class,
     Container,
     /// One that no `Variable` shows, such as that of a `new`.
     Pointer,
@@ -104,12 +113,14 @@ pub struct Function {
     pub comment: Comment,
 }
 
-/// A call by name, which is neither of a member nor of a variable.
-pub struct Call {
-    pub name: String,
+/// The definition of a class or a struct.
+pub struct Class {
+    pub keyword: String,
     pub at: Place,
-    pub arguments: usize,
-    pub in_main: bool,
+    /// Its own name, and any that a `typedef` around it gives.
+    pub names: Vec<String>,
+    /// Whether the definition also declares a variable.
+    pub has_variable: bool,
 }
 
 pub struct Enum {
@@ -131,6 +142,7 @@ impl Code {
         let Ok(input) = Input::new(&sources, is_built, &mut code, &mut budget) else {
             return Ok(None);
         };
+        code.provided = (0..sources.len()).filter(|&file| sources[file].is_provided).collect();
         code.comments = sources.iter().map(|source| Comments::of(&source.text)).collect();
         for &root in roots {
             let path = &sources[root].path;
@@ -145,16 +157,35 @@ impl Code {
                 }
             }
         }
+        code.forget_provided();
         Ok(Some(Self { sources, ..code }))
+    }
+
+    fn forget_provided(&mut self) {
+        let is_own = |at: &Place| !self.provided.contains(&at.file);
+        self.files.retain(|file| !self.provided.contains(file));
+        self.variables.retain(|variable| is_own(&variable.at));
+        self.functions.retain(|function| is_own(&function.at));
+        self.calls.retain(|call| is_own(&call.at));
+        self.enums.retain(|found| is_own(&found.at));
+        self.library_headers.retain(|(_, at)| is_own(at));
+        self.number_macros.retain(|(.., at)| is_own(at));
+        self.uses.retain(|(.., at)| is_own(at));
+    }
+
+    pub fn is_own(&self, place: Place) -> bool {
+        !self.provided.contains(&place.file)
     }
 
     /// Reads a declaration such as `int area(int, int);`, which holds no macro.
     pub fn prototype(text: &str) -> Option<Function> {
         let plain = |token| Expanded { token, file: 0, from_macro: false };
-        let tokens = super::code_tokens(text.as_bytes()).map(plain).collect();
-        let mut code = Self::default();
-        code.add(tokens, Language::Cpp, &mut Budget::default()).ok()?;
-        code.functions.pop().filter(|_| code.broken_outline.is_none())
+        [Language::Cpp, Language::C].into_iter().find_map(|language| {
+            let tokens = super::code_tokens(text.as_bytes()).map(plain).collect();
+            let mut code = Self::default();
+            code.add(tokens, language, &mut Budget::default()).ok()?;
+            code.functions.pop().filter(|_| code.broken_outline.is_none())
+        })
     }
 
     fn add(
@@ -163,7 +194,8 @@ impl Code {
         language: Language,
         budget: &mut Budget,
     ) -> Result<(), TooLarge> {
-        self.has_code |= !tokens.is_empty();
+        self.has_code |= tokens.iter().any(|token| !self.provided.contains(&token.file));
+        self.language = language;
         let parsed = Parsed::of(tokens, language, budget)?;
         parsed.report_errors(self);
         reader::read(&parsed, self);
@@ -183,6 +215,11 @@ impl Code {
         let is_named =
             |file: &usize| files::file_name(&self.sources[*file].path).eq_ignore_ascii_case(name);
         self.files.iter().copied().find(is_named)
+    }
+
+    pub fn is_provided(&self, name: &str) -> bool {
+        let paths = self.provided.iter().map(|&file| &self.sources[file].path);
+        paths.map(|path| files::file_name(path)).any(|known| known.eq_ignore_ascii_case(name))
     }
 
     /// A source and all that it includes, directly or not.

@@ -5,7 +5,7 @@
 //! header nor a circle of headers stops the compiler. A library's header is left out unless an `#if`
 //! could depend on it, since `<iostream>` alone takes several times as long as all the rest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::LazyLock;
 
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::{Code, Place, Source, arithmetic};
 use crate::cpp::syntax::Budget;
 use crate::cpp::{self, Include, Language, Token, TooLarge, lexer};
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::text::pattern;
 
 pub trait Preprocessor {
@@ -47,12 +47,15 @@ impl<'a> Deref for Expanded<'a> {
     }
 }
 
+#[derive(Default)]
 pub struct Input<'a> {
     pub files: Files,
     /// The tokens of each source, without comments.
     written: Vec<Vec<Token<'a>>>,
     /// The names that the student defines.
     macros: BTreeSet<String>,
+    /// By its wrapper's name, each `#include` of a library's header.
+    libraries: BTreeMap<String, (String, Place)>,
 }
 
 impl<'a> Input<'a> {
@@ -64,10 +67,10 @@ impl<'a> Input<'a> {
         budget: &mut Budget,
     ) -> Result<Self, TooLarge> {
         const STEPS_PER_INCLUDE: usize = 200;
-        let mut input = Self { files: Files::new(), written: Vec::new(), macros: BTreeSet::new() };
+        let mut input = Self::default();
         let paths: Files = sources.iter().map(|source| (source.path.clone(), vec![])).collect();
-        let (mut libraries, mut needs_libraries) = (BTreeSet::new(), false);
-        for (file, Source { path, text }) in sources.iter().enumerate() {
+        let mut needs_libraries = false;
+        for (file, Source { path, text, .. }) in sources.iter().enumerate() {
             let tokens = cpp::code_tokens(text.as_bytes()).map(|t| budget.spend(1).map(|()| t));
             input.written.push(tokens.collect::<Result<_, _>>()?);
             let (mut copy, mut copied) = (format!("#line 1 \"source-{file}\"\n"), 0);
@@ -88,7 +91,10 @@ impl<'a> Input<'a> {
                                 .files
                                 .insert(wrapper, include_unless_open(own, &sources[own].path));
                         }
-                        None => drop(libraries.insert((wrapper, include.name))),
+                        None => {
+                            let place = Place { file, line: include.line, garbled: false };
+                            input.libraries.insert(wrapper, (include.name, place));
+                        }
                     }
                     (include.span, operand)
                 } else if word.is("line") || !word.is_name() {
@@ -106,10 +112,12 @@ impl<'a> Input<'a> {
             input.files.insert(path.clone(), (copy + &text[copied..]).into_bytes());
         }
         let keep_calls = input.keep_library_calls();
-        for (wrapper, name) in libraries {
+        for (wrapper, (name, _)) in &input.libraries {
             let text =
                 format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n{keep_calls}");
-            input.files.insert(wrapper, if needs_libraries { text.into() } else { Vec::new() });
+            input
+                .files
+                .insert(wrapper.clone(), if needs_libraries { text.into() } else { Vec::new() });
         }
         Ok(input)
     }
@@ -144,7 +152,15 @@ impl<'a> Input<'a> {
                 && hash.is("#")
                 && let Ok(number) = number.text.parse()
             {
-                let index = name.text.trim_matches('"').strip_prefix("source-");
+                let name = name.text.trim_matches('"');
+                code.library_headers.extend(self.libraries.get(files::file_name(name)).cloned());
+                // Only an `#include` that names a macro leads straight from a source to a library.
+                if let Some(file) = file.filter(|_| name.starts_with('/')) {
+                    let line = first_line.saturating_add(hash.line - marker_line - 1).max(1);
+                    let place = Place { file, line, garbled: false };
+                    code.library_headers.push((files::file_name(name).to_owned(), place));
+                }
+                let index = name.strip_prefix("source-");
                 file = index.and_then(|i| i.parse().ok()).filter(|&i| i < self.written.len());
                 (marker_line, first_line) = (hash.line, number);
                 code.files.extend(file);

@@ -2,17 +2,20 @@
 
 use tree_sitter::Node;
 
+use super::calls::Overload;
 use super::declarations::{CONTAINERS, Declarations, Declared, unqualified};
 use super::names::{Names, Value};
+use super::preprocess::Expanded;
 use super::tree::Parsed;
-use super::{Call, Code, Comment, Enum, Feature, Function, Scope, Type, Variable};
-use crate::cpp::{self, children};
+use super::{Call, CallForm, Class, Code, Comment, Enum, Feature, Function, Scope, Type, Variable};
+use crate::cpp::{self, Language, children};
 
 const SMART_POINTERS: [&str; 6] =
     ["unique_ptr", "shared_ptr", "weak_ptr", "auto_ptr", "make_unique", "make_shared"];
 
 pub fn read(parsed: &Parsed, code: &mut Code) {
-    let mut reader = Reader { parsed, code, names: Names::default(), body_end: 0, main_end: 0 };
+    let mut reader =
+        Reader { parsed, code, names: Names::default(), body_end: 0, definitions: Vec::new() };
     cpp::walk(parsed.root(), |node, field, ancestors| reader.visit(node, field, ancestors));
 }
 
@@ -20,9 +23,10 @@ struct Reader<'r> {
     parsed: &'r Parsed<'r>,
     code: &'r mut Code,
     names: Names,
-    /// Where the latest function body and the latest `main` end in the parsed text.
+    /// Where the latest function body ends in the parsed text.
     body_end: usize,
-    main_end: usize,
+    /// The definitions that are open, the innermost last, and where each ends.
+    definitions: Vec<(Overload, usize)>,
 }
 
 impl Reader<'_> {
@@ -33,6 +37,7 @@ impl Reader<'_> {
     /// Gives whether to go inside the node.
     fn visit(&mut self, node: Node, field: &str, ancestors: &[Node]) -> bool {
         self.names.move_to(ancestors.len());
+        self.definitions.pop_if(|(_, end)| *end <= node.start_byte());
         let Some(&parent) = ancestors.last() else { return true };
         if field == "declarator" && !self.declarator(node, ancestors) {
             return false;
@@ -51,7 +56,7 @@ impl Reader<'_> {
                 self.names.open_block(ancestors.len());
             }
             "class_specifier" | "struct_specifier" if child("body").is_some() => {
-                self.note(Feature::Class, self.parsed.word(node), node);
+                self.class(node, parent);
                 self.name_type(child("name"), false);
             }
             "enum_specifier" => self.enumeration(node),
@@ -65,8 +70,8 @@ impl Reader<'_> {
             "goto_statement" => self.note(Feature::Goto, "goto", node),
             "call_expression" => self.call(node),
             "using_declaration" => return false,
-            _ if field == "name" && matches!(parent.kind(), "enumerator" | "enum_specifier") => {}
-            "identifier" | "type_identifier" => self.mention(node),
+            "identifier" | "type_identifier" if introduces_a_type(field, parent) => {}
+            "identifier" | "type_identifier" | "namespace_identifier" => self.mention(node, field),
             _ => {}
         }
         true
@@ -74,6 +79,18 @@ impl Reader<'_> {
 
     fn note(&mut self, feature: Feature, name: &str, node: Node) {
         self.code.uses.push((feature, name.to_owned(), self.parsed.place(node)));
+    }
+
+    fn class(&mut self, node: Node, parent: Node) {
+        let declarator = parent.child_by_field_name("declarator");
+        let alias = declarator.filter(|_| parent.kind() == "type_definition");
+        let names = node.child_by_field_name("name").into_iter().chain(alias);
+        self.code.classes.push(Class {
+            keyword: self.parsed.word(node).to_owned(),
+            at: self.parsed.place(node),
+            names: names.map(|name| self.parsed.word(name).to_owned()).collect(),
+            has_variable: declarator.is_some() && alias.is_none(),
+        });
     }
 
     fn name_type(&mut self, name: Option<Node>, is_enum: bool) {
@@ -85,9 +102,14 @@ impl Reader<'_> {
     /// Gives whether the parser read the declarator rightly, so that its parts can be believed.
     fn declarator(&mut self, node: Node, ancestors: &[Node]) -> bool {
         let Some(&declaration) = ancestors.last() else { return true };
+        let outer = ancestors.iter().rev().nth(1);
         let scope = match declaration.kind() {
             "parameter_declaration" | "optional_parameter_declaration" => Scope::Parameter,
             "field_declaration" => Scope::Member,
+            // Old C declares parameters between a function's head and its body.
+            "declaration" if outer.is_some_and(|outer| outer.kind() == "function_definition") => {
+                Scope::Parameter
+            }
             "declaration" | "function_definition" | "type_definition" | "for_range_loop" => {
                 if node.start_byte() < self.body_end { Scope::Local } else { Scope::Global }
             }
@@ -116,8 +138,7 @@ impl Reader<'_> {
             let name = declared.name.map_or("", |name| self.parsed.word(name));
             self.names.types.insert(name.to_owned(), declared.of_type);
         } else if declared.parameters.is_some() {
-            let template = ancestors.iter().rev().nth(1);
-            let template = template.filter(|outer| outer.kind() == "template_declaration");
+            let template = outer.filter(|outer| outer.kind() == "template_declaration");
             self.function(declared, declaration, *template.unwrap_or(&declaration));
         } else if !only_announces || declared.value.is_some() {
             self.variable(declared, scope, node);
@@ -143,7 +164,7 @@ impl Reader<'_> {
             at,
             of_type: declared.of_type,
             scope: if is_qualified { Scope::Member } else { scope },
-            in_main: declarator.start_byte() < self.main_end,
+            in_main: self.definitions.first().is_some_and(|(function, _)| function.0 == "main"),
             value,
         });
     }
@@ -154,14 +175,13 @@ impl Reader<'_> {
         let parts = self.parsed.tokens_of(unqualified(name_node)).iter().take(4);
         let name: String = parts.map(|token| &*token.text).collect();
         let body = declaration.child_by_field_name("body");
-        if name == "main" && body.is_some() {
-            self.main_end = declaration.end_byte();
-        }
         let parameters = declared.parameters.into_iter().flatten();
-        let parameters = parameters
+        let parameters: Vec<_> = parameters
             .map(|parameter| self.declarations().type_of(parameter))
             .filter(|of_type| of_type.name != "void" || !of_type.layers.is_empty())
             .collect();
+        self.definitions
+            .extend(body.map(|body| ((name.clone(), parameters.len()), body.end_byte())));
         self.code.functions.push(Function {
             name,
             at: self.parsed.place(name_node),
@@ -214,39 +234,78 @@ impl Reader<'_> {
         {
             self.note(Feature::Pointer, "*", node);
         }
-        if matches!(plain.kind(), "identifier" | "template_function")
+        let arguments = arguments.map_or(0, |list| list.named_child_count());
+        if let Some(member) = callee.child_by_field_name("field") {
+            let form = match &self.parsed.tokens[..self.parsed.span(member).start] {
+                [.., object, _] if object.is("this") => CallForm::Plain,
+                [.., arrow] if arrow.is("->") => CallForm::ThroughPointer,
+                _ => CallForm::Member,
+            };
+            self.note_call(member, form, arguments);
+        } else if matches!(plain.kind(), "identifier" | "template_function")
             && (plain != callee || !self.names.is_value(name))
         {
-            self.code.calls.push(Call {
-                name: name.to_owned(),
-                at: self.parsed.place(node),
-                arguments: arguments.map_or(0, |list| list.named_child_count()),
-                in_main: node.start_byte() < self.main_end,
-            });
+            let form = if self.is_from_std(plain) { CallForm::Library } else { CallForm::Plain };
+            self.note_call(plain, form, arguments);
         }
     }
 
-    fn mention(&mut self, node: Node) {
+    fn note_call(&mut self, name: Node, form: CallForm, arguments: usize) {
+        self.code.calls.push(Call {
+            name: self.parsed.word(name).to_owned(),
+            at: self.parsed.place(name),
+            form,
+            arguments,
+            caller: self.definitions.last().map(|(function, _)| function.clone()),
+        });
+    }
+
+    fn is_from_std(&self, name: Node) -> bool {
+        let before = &self.parsed.tokens[..self.parsed.span(name).start];
+        matches!(before, [.., scope, colons] if scope.is("std") && colons.is("::"))
+    }
+
+    fn mention(&mut self, node: Node, field: &str) {
         let name = self.parsed.word(node);
-        if !self.code.mentions.contains(name) {
+        if !self.code.mentions.contains(name) && self.code.is_own(self.parsed.place(node)) {
             self.code.mentions.insert(name.to_owned());
         }
+        let (before, after) = self.parsed.tokens.split_at(self.parsed.span(node).start);
+        let is_one_of = |token: Option<&Expanded>, marks: &str| {
+            token.is_some_and(|token| marks.split(' ').any(|mark| token.is(mark)))
+        };
+        if node.kind() == "identifier"
+            && field != "declarator"
+            && !self.names.is_value(name)
+            && is_one_of(before.last(), "( , = & :: {")
+            && is_one_of(after.get(1), ") , ; }")
+        {
+            self.note_call(node, CallForm::Address, 0);
+        }
         let feature = match name {
+            _ if self.code.language == Language::C => return,
             _ if CONTAINERS.contains(&name) => Feature::Container,
             _ if SMART_POINTERS.contains(&name) => Feature::Pointer,
             _ => return,
         };
-        let (before, after) = self.parsed.tokens.split_at(self.parsed.span(node).start);
-        let is_from_std =
-            matches!(before, [.., scope, colons] if scope.is("std") && colons.is("::"));
         let is_own = self.names.is_value(name)
             || self.names.types.contains_key(name)
             || self.code.functions.iter().rev().take(256).any(|function| function.name == name);
         let reads_as_type = after
             .get(1)
             .is_some_and(|next| next.is("<") || next.is_name() && node.kind() == "type_identifier");
-        if is_from_std || reads_as_type && !is_own {
+        if self.is_from_std(node) || reads_as_type && !is_own {
             self.note(feature, name, node);
         }
+    }
+}
+
+fn introduces_a_type(field: &str, parent: Node) -> bool {
+    match parent.kind() {
+        "enumerator" => field == "name",
+        "enum_specifier" | "class_specifier" | "struct_specifier" => {
+            field == "name" && parent.child_by_field_name("body").is_some()
+        }
+        kind => kind == "type_definition" && field == "declarator",
     }
 }

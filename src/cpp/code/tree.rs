@@ -27,8 +27,12 @@ impl<'a> Parsed<'a> {
     ) -> Result<Self, TooLarge> {
         let mut text = String::new();
         let mut offsets = Vec::with_capacity(tokens.len());
-        let mut in_new_type = false;
+        let (mut in_new_type, mut depth) = (false, 0_usize);
         for (index, token) in tokens.iter().enumerate() {
+            depth = (depth + usize::from(token.is("{"))).saturating_sub(token.is("}").into());
+            if language == Language::C && depth == 0 && lacks_return_type(&tokens, index) {
+                text.push_str("int ");
+            }
             offsets.push(text.len());
             in_new_type = token.is("new") && language == Language::Cpp
                 || in_new_type && (token.is_name() || token.is("::") || token.is("*"));
@@ -130,6 +134,14 @@ impl<'a> Parsed<'a> {
         });
         (garbled, broken_outline)
     }
+}
+
+/// Old C lets a function start with its name, as in `main()`, which the grammar cannot read.
+fn lacks_return_type(tokens: &[Expanded], index: usize) -> bool {
+    let (before, after) = tokens.split_at(index);
+    before.last().is_none_or(|last| last.is(";") || last.is("}"))
+        && matches!(after, [name, open, ..] if name.is_name() && open.is("(")
+            && !cpp::is_keyword(&name.text) && !name.text.starts_with('_'))
 }
 
 /// Whether `(&name)[` or `(*name)[` starts at `index`, after the type of a parameter.

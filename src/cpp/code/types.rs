@@ -4,6 +4,10 @@
 pub struct Type {
     /// Without namespace or template arguments: `int`, `string`, `vector`.
     pub name: String,
+    /// What else tells it from another of that name: `long unsigned`, or a template's arguments.
+    pub detail: String,
+    /// The `typedef` by which it was written, and how many of the innermost layers are that one's.
+    pub alias: Option<(String, usize)>,
     /// Outermost first: `int* a[3]` is an array, then a pointer.
     pub layers: Vec<Layer>,
     /// Whether `const` or `constexpr` stands anywhere in it.
@@ -75,6 +79,12 @@ impl Type {
 
     /// As in a function's signature, where `const` on a copy makes no difference.
     pub fn passes_as(&self, other: &Self) -> bool {
+        // The handout may use a name for which the student has a `typedef`.
+        if let Some((name, hidden)) = self.alias.clone().filter(|alias| alias.0 == other.name) {
+            let layers = self.layers[..self.layers.len().saturating_sub(hidden)].to_vec();
+            let written = Self { name, layers, is_const: self.is_const, ..Self::default() };
+            return written.passes_as(other);
+        }
         let shape = |of: &Self| -> Vec<_> {
             let decay = |(index, layer): (usize, &Layer)| match layer {
                 Layer::Array(_) if index == 0 => Layer::Pointer,
@@ -84,6 +94,7 @@ impl Type {
             of.layers.iter().enumerate().map(decay).collect()
         };
         self.name == other.name
+            && self.detail == other.detail
             && shape(self) == shape(other)
             && (self.layers.is_empty() || self.is_const == other.is_const)
     }

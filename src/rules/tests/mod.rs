@@ -1,6 +1,8 @@
 //! Each rule is tried on breaches and on look-alikes, by patching a correct sample submission.
 
+mod c;
 mod castle;
+mod handouts;
 mod hard_input;
 mod settings;
 mod stratego;
@@ -18,8 +20,8 @@ use crate::pack::MANIFEST;
 struct Compiler;
 
 impl Preprocessor for Compiler {
-    fn language(&self, _: &str) -> Language {
-        Language::Cpp
+    fn language(&self, path: &str) -> Language {
+        if path.ends_with(".c") { Language::C } else { Language::Cpp }
     }
 
     fn preprocess(&self, files: &Files, path: &str) -> Result<Option<Preprocessed>> {
@@ -30,7 +32,7 @@ impl Preprocessor for Compiler {
         }
         let errors = folder.path().join("stderr");
         let mut child = Command::new("c++")
-            .args(["-E", "-dD", "-w", "-x", "c++", path])
+            .args(["-E", "-dD", "-w", "-x", if path.ends_with(".c") { "c" } else { "c++" }, path])
             .current_dir(&folder)
             .stdout(Stdio::piped())
             .stderr(fs::File::create(&errors)?)
@@ -135,6 +137,20 @@ fn assert_each_loses(expected: &str, variants: &[&str], make: impl Fn(&str) -> W
 fn pack_with(rules: &str) -> Pack {
     let manifest = format!("kind = \"castle\"\n[rules]\n{rules}");
     Pack::from_files("pack", Files::from([(MANIFEST.to_owned(), manifest.into_bytes())])).unwrap()
+}
+
+/// Reports every source, saved as `path`, whose summary under `rules` is not the one beside it.
+#[track_caller]
+fn assert_table(rules: &str, path: &str, table: &[(&str, &str)]) {
+    let pack = pack_with(rules);
+    let lost = |source| summary(&only(path, source).findings_by(&pack));
+    let outcomes = table.iter().map(|&(source, expected)| (source, expected, lost(source)));
+    let surprises: Vec<_> = outcomes.filter(|(_, expected, lost)| lost != expected).collect();
+    assert!(surprises.is_empty(), "{surprises:#?}");
+}
+
+fn only(path: &str, source: &str) -> Work {
+    Work { assignment: "castle", files: Files::new() }.with(path, source)
 }
 
 fn castle() -> Work {

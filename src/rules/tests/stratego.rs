@@ -137,6 +137,10 @@ fn a_design_document_is_a_document_with_something_in_it() {
     let named = |name: &str| stratego().without("design.txt").with(name, "words");
     assert_each_loses("", &["Plan.DOCX", "docs/hw5.pdf"], named);
     assert_each_loses("design-document", &["CMakeLists.txt", "Makefile"], named);
-    assert_each_loses("design-document?", &["design.pages"], named);
+    assert_each_loses("design-document?", &["design.pages", "game.txt", "My output.pdf"], named);
+    let saved = |text: &str| stratego().without("design.txt").with("hw5.txt", text);
+    assert_each_loses("", &["Ann Lee\n\nHomework 5: design\n", "ALGORITHM\n1. Fill"], saved);
+    let game = "Welcome to Stratego! Plan your attack with care, and capture the flag.\n A B C\n";
+    assert_each_loses("design-document?", &[game], saved);
     assert_eq!(stratego().with("design.txt", " \n").lost(), "design-document");
 }

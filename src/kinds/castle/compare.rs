@@ -1,11 +1,15 @@
 //! Decides whether an output passes: all that is accepted where the handout is silent stands here.
 
+use std::sync::LazyLock;
+
 use gridgrade_reference::castle::{Outcome, ROWS, STEP_LIMIT};
+use regex::bytes::Regex;
 
 use super::reading::words::{same_but_spacing, states_draw};
 use super::reading::{Reading, Signature};
 use crate::engine::diff::{self, BlankLines, Difference};
 use crate::pack::Compare;
+use crate::text;
 
 /// A frame's rows, with its step line, column numbers and status line.
 const FRAME_LINES: usize = ROWS + 3;
@@ -61,6 +65,19 @@ fn same_line(expected: &Transcript, right: &[u8], given: &[u8]) -> bool {
     }
 }
 
+/// The output with a draw that is spread over its last few lines put on one. The handout gives a
+/// draw no layout.
+pub fn with_draw_on_one_line(mut output: Vec<u8>) -> Vec<u8> {
+    const MAX_BYTES: usize = 400;
+    static DRAW: LazyLock<Regex> =
+        LazyLock::new(|| text::byte_pattern(r"(?i-u)\n[ \t]*(draw(?s:.*)[0-9])"));
+    let tail = output.len().saturating_sub(MAX_BYTES);
+    if let Some(draw) = DRAW.captures_at(&output, tail).and_then(|found| Some(found.get(1)?.range())) {
+        output[draw].iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b' ');
+    }
+    output
+}
+
 /// Whether the output is one or more of the errors, each no more often than it applies.
 fn names_errors_that_apply(expected: &Transcript, actual: &[u8]) -> bool {
     let mut left = expected.load_errors.clone();
@@ -95,7 +112,7 @@ mod tests {
     fn passes(items: &str, compare: Compare, edit: impl Fn(&str) -> String) -> bool {
         let case = Case::by_rules(board(items), compare);
         let actual = edit(str::from_utf8(&case.expected().text).unwrap());
-        mismatch(case.expected(), compare, actual.as_bytes()).is_none()
+        mismatch(case.expected(), compare, &case.as_compared(actual.into())).is_none()
     }
 
     #[test]
@@ -162,6 +179,24 @@ mod tests {
             "A draw 12 40",
         ] {
             assert!(!states_draw(line.as_bytes(), [12, 40]), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_draw_may_be_spread_over_lines() {
+        let siege = "C1 9 5 C2 9 10 C1H 2000 C2H 1500 NumSoldiers 1";
+        let ending = |last: &'static str| move |text: &str| text.replace("Draw 1003 503\n", last);
+        for last in [
+            "Draw\nCastle 1 health: 1003\nCastle 2 health: 503\n",
+            "Draw!\r\n\r\n1003\r\n503",
+            "DRAW 1003\n503\n",
+            "Draw\nCastle 1:\n1003\nCastle 2:\n503\n",
+        ] {
+            assert!(passes(siege, Compare::Words, ending(last)), "{last}");
+            assert!(!passes(siege, Compare::Exact, ending(last)), "{last}");
+        }
+        for last in ["Draw\n503\n1003\n", "Draw\n1003\n", "Draw 1003 503\n7\n", "Draw\n1003 503\nBye\n"] {
+            assert!(!passes(siege, Compare::Words, ending(last)), "{last}");
         }
     }
 

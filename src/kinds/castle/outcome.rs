@@ -99,9 +99,9 @@ fn judged_output(case: &Case, run: Run) -> (Vec<u8>, Vec<String>) {
     };
     if case.compare == Compare::Words && file.trim_ascii().is_empty() && screen_has_the_game() {
         notes.push(JUDGED_ON_SCREEN.to_owned());
-        return (run.stdout, notes);
+        return (case.as_compared(run.stdout), notes);
     }
-    (file, notes)
+    (case.as_compared(file), notes)
 }
 
 /// The frames up to the first difference, and the ending.

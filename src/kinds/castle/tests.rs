@@ -9,6 +9,7 @@ use super::situations::Situation;
 use super::testing::{SAMPLE, Writes, board, mistakes, open, shipped, with_mistakes};
 use crate::engine::solution::Solution;
 use crate::engine::{CaseKind, Judge, Judgement, Runner, Subject, Suite};
+use crate::evidence::Evidence;
 use crate::pack::Pack;
 
 /// The shipped boards but for the long games, which are slow and tell no mistakes apart.
@@ -131,4 +132,13 @@ fn only_a_program_that_plays_the_boards_it_is_given_is_a_real_attempt() {
     assert!(!is_real(&|board| transcript(board, &[]).split("Step").next().unwrap().to_owned()));
     let from_memory = transcript(&board(SAMPLE), &[]);
     assert!(!is_real(&|_| from_memory.clone()));
+}
+
+#[test]
+fn a_replay_pairs_frames_by_step_when_the_loaded_board_is_missing() {
+    let program = with_mistakes(mistakes(&["no-loaded-board"]));
+    let evidence = shipped().explain(&"case/sample".into(), Subject::new(&program), false).unwrap();
+    let Some(Evidence::Replay(replay)) = evidence.last() else { panic!("{evidence:?}") };
+    assert_eq!(replay.actual[0].caption, "The loaded board was not printed.");
+    assert_eq!(replay.actual[2..], replay.expected[2..]);
 }

@@ -71,9 +71,10 @@ fn window(frame: &Frame, focus: Position, marked: &[Position]) -> Vec<String> {
 }
 
 fn replay(expected: &Reading, actual: &Reading) -> Option<Evidence> {
-    let first_difference = expected.common_frames(actual);
-    let same_frames = expected.frames.len().max(actual.frames.len()) == first_difference;
-    if expected.frames.is_empty() || actual.frames.is_empty() || same_frames {
+    let (expected, actual) = (&expected.frames, &paired_by_step(&actual.frames));
+    let first_difference = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
+    let same_frames = expected.len().max(actual.len()) == first_difference;
+    if expected.is_empty() || actual.is_empty() || same_frames {
         return None;
     }
     let first_step = first_difference.saturating_sub(REPLAY_STEPS / 2);
@@ -94,9 +95,18 @@ fn replay(expected: &Reading, actual: &Reading) -> Option<Evidence> {
         legend: sides.chain([Cell::Rock, Cell::Water].map(|cell| entry(cell, None))).collect(),
         first_step,
         first_difference,
-        expected: replay_frames(&expected.frames[first_step..]),
-        actual: replay_frames(&actual.frames[first_step..]),
+        expected: replay_frames(&expected[first_step..]),
+        actual: replay_frames(&actual[first_step..]),
     }))
+}
+
+/// Stands for a loaded board that the program did not print.
+const MISSING_FRAME: Frame = Frame { step: None, grid: Grid::EMPTY, health: [0; 2], soldiers: [0; 2] };
+
+/// A game that starts with step 1 gets an empty frame first, so that each frame's place is its step.
+fn paired_by_step(frames: &[Frame]) -> Vec<Frame> {
+    let lacks_loaded_board = frames.first().is_some_and(|first| first.step == Some(1));
+    lacks_loaded_board.then_some(MISSING_FRAME).into_iter().chain(frames.iter().cloned()).collect()
 }
 
 fn replay_frames(frames: &[Frame]) -> Vec<ReplayFrame> {
@@ -111,7 +121,11 @@ fn replay_frames(frames: &[Frame]) -> Vec<ReplayFrame> {
             format!("{},{},{}", at.row, at.column, frame.grid.get(at).map_or("", Cell::symbol))
         };
         let changes = places.into_iter().map(change).collect::<Vec<_>>().join(" ");
-        (changed <= MAX_CHANGES).then(|| ReplayFrame { changes, caption: frame.status_line() })
+        let caption = match *frame == MISSING_FRAME {
+            true => "The loaded board was not printed.".to_owned(),
+            false => frame.status_line(),
+        };
+        (changed <= MAX_CHANGES).then_some(ReplayFrame { changes, caption })
     });
     shown.collect()
 }

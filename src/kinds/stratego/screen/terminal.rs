@@ -21,6 +21,7 @@ const WIDEST: usize = 200;
 pub fn lines(output: &[u8]) -> Vec<Vec<Glyph>> {
     let text = String::from_utf8_lossy(output);
     let text = without_mistyped_codes(&text);
+    let text = with_prompts_answered(&text);
     let mut terminal = Terminal::default();
     let mut parser = anstyle_parse::Parser::<anstyle_parse::DefaultCharAccumulator>::new();
     for byte in text.bytes() {
@@ -36,6 +37,19 @@ fn without_mistyped_codes(text: &str) -> Cow<'_, str> {
         Regex::new(r"(?:[\\/](?:0?33|e|x1[bB])|0?33|27|ESC|([^\x1b]))\[[0-9;]+m").unwrap()
     });
     if text.contains("\x1b[") { text.into() } else { MISTYPED.replace_all(text, "$1") }
+}
+
+/// At a terminal, the Enter that answers a prompt ends its line. Here nobody presses it, so what
+/// is printed next follows the prompt directly.
+fn with_prompts_answered(text: &str) -> Cow<'_, str> {
+    static PROMPT: LazyLock<Regex> = LazyLock::new(|| {
+        let asks = r"(?i:\b(?:press|hit|push|tap)\b[^\n.]{0,20}?\b(?:enter|return|key))";
+        // It ends at punctuation, at a wide gap or a colour code, or where two words run together.
+        let goes_on = r"[a-zA-Z,'\]>\x22) ]{0,50}?";
+        let ends = r"(?<stop>[.:!?]+)|(?<last>[a-z])(?<next>[A-Z][a-zA-Z])|(?<gap>  |\x1b| ?[\[*+=-])|(?<word>(?i:continue|begin|proceed|start))(?<glued>[a-zA-Z]{4})";
+        Regex::new(&format!("(?<prompt>{asks}{goes_on})(?:{ends})")).unwrap()
+    });
+    PROMPT.replace_all(text, "$prompt$stop$last$word\n$next$gap$glued")
 }
 
 #[derive(Default)]

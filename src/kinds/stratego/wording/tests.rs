@@ -81,6 +81,21 @@ fn progress_passes_in_any_wording() {
 }
 
 #[test]
+fn a_prompt_that_runs_into_the_progress_lines_hides_none() {
+    for prompt in [
+        "Press Enter to continue",
+        "Press ENTER to continue...",
+        "Hit <Enter> when you are ready to start the game: ",
+        "You will go first. Press any key",
+        "PRESS RETURN TO BEGIN",
+    ] {
+        for lines in ["Initializing board\nBLUE is ready\nRED is ready", "Init board\nSet up BLUE\nSet up RED"] {
+            assert_eq!(progress_of(&format!("{prompt}{lines}")), "", "{prompt}{lines}");
+        }
+    }
+}
+
+#[test]
 fn rules_that_speak_of_the_sides_are_no_progress_lines() {
     let rules = "The initial board is set up at random, and the game is between\n\
                  the BLUE pieces and the RED pieces. RED moves first.\nBLUE: computer  RED: you";

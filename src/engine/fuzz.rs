@@ -5,18 +5,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::Runner;
 use super::audit::{Audit, Coverage};
 use super::kind::CaseKind;
 use super::saving::save;
 use super::shrink::Tried;
 use super::suite::Suite;
+use super::{Runner, Subject};
 use crate::evidence::Evidence;
 use crate::results::Verdict;
 
 /// An input with more clutter than this is hard to follow, so the hunt looks for another.
 const LITTLE_CLUTTER: usize = 4;
 const MAX_FAILURES: usize = 4;
+/// Not the seed of `audit --fill`, whose inputs may be among the cases.
+const FRESH_SEED: u64 = 7_919;
 const BATCH: usize = 8;
 /// For shrinking each failure, in the unit of `Outcome::cost`.
 const HUNT_BUDGET: usize = 15_000;
@@ -59,6 +61,22 @@ impl<K: CaseKind> Suite<K> {
     pub(super) fn generate(&self, seed: u64, index: u64) -> Result<(&'static str, K::Given)> {
         let generated = self.kind.generate(seed, index);
         generated.with_context(|| format!("{} cannot make new inputs.", self.argument))
+    }
+
+    pub(super) fn can_generate(&self) -> bool {
+        K::KNOWS_THE_RULES
+    }
+
+    /// The same ones every time, without the long ones. None where the pack cannot make any.
+    pub(super) fn fresh_cases(&self, count: u64) -> Result<Vec<K::Case>> {
+        if !self.can_generate() || !self.can_judge_new_inputs() {
+            return Ok(Vec::new());
+        }
+        let case = |index| {
+            let given = self.generate(FRESH_SEED, index)?.1;
+            (!K::input(&given).long).then(|| self.new_case(&given)).transpose()
+        };
+        (0..count).filter_map(|index| case(index).transpose()).collect()
     }
 
     /// The smallest failure found, and how many inputs the first took.
@@ -135,7 +153,8 @@ impl<K: CaseKind> Explore for Suite<K> {
         let [submission, folder, shown] =
             [hunt.submission, hunt.folder, &path].map(Path::to_string_lossy);
         let replay = self.replay_commands(&failure, &submission, &folder, &shown);
-        let mut evidence = self.kind.explain(&failure.case, failure.run, None);
+        let mut evidence =
+            self.kind.explain(&failure.case, failure.run, Subject::new(hunt.program), None)?;
         evidence.retain(|piece| matches!(piece, Evidence::Panels { .. } | Evidence::Diff { .. }));
         let message = failure.outcome.message;
         Ok(Some(Counterexample { inputs_tried, path, content, message, evidence, replay }))

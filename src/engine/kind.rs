@@ -8,6 +8,7 @@ use super::audit::{Remark, Target};
 use super::suite::Entry;
 use super::{Diagnosed, Input, Run, Subject};
 use crate::evidence::Evidence;
+use crate::files::Files;
 use crate::pack::{CaseFile, Pack};
 use crate::results::Verdict;
 
@@ -27,7 +28,15 @@ pub trait CaseKind: Send + Sync + Sized + 'static {
     /// output whether a program worked on that very input.
     const KNOWS_THE_RULES: bool;
 
+    fn files(pack: &Pack) -> Result<Vec<CaseFile<'_>>> {
+        pack.cases(Self::EXTENSION)
+    }
+
     fn read(&self, pack: &Pack, file: &CaseFile) -> Result<Self::Given>;
+
+    /// What a pack's generator printed. `name` says in an error where it came from.
+    #[expect(dead_code)]
+    fn read_generated(&self, content: Vec<u8>, name: &str) -> Result<Self::Given>;
 
     /// `name` says in an error which case is meant.
     fn case(&self, given: Self::Given, expected: Expected, name: &str) -> Result<Self::Case>;
@@ -47,6 +56,11 @@ pub trait CaseKind: Send + Sync + Sized + 'static {
     /// The expected output, as a kit stores it.
     fn expected(case: &Self::Case) -> &[u8];
 
+    /// What else a kit must store of the case called `stem`.
+    fn stored_files(&self, _case: &Self::Case, _stem: &str) -> Files {
+        Files::new()
+    }
+
     /// All that an outcome on this case depends on, besides the program.
     fn key(&self, case: &Self::Case) -> impl Serialize;
 
@@ -58,10 +72,27 @@ pub trait CaseKind: Send + Sync + Sized + 'static {
         false
     }
 
-    fn compare(&self, case: &Self::Case, run: Run) -> Result<Outcome<Self::Detail>>;
+    /// `program` made the run, and may be asked for others.
+    fn compare(
+        &self,
+        case: &Self::Case,
+        run: Run,
+        program: Subject,
+    ) -> Result<Outcome<Self::Detail>>;
+
+    /// The verdict of `compare` alone, which a kind may reach more quickly.
+    fn passes(&self, case: &Self::Case, run: Run, program: Subject) -> Result<bool> {
+        Ok(self.compare(case, run, program)?.verdict == Verdict::Pass)
+    }
 
     /// The evidence for a failed run, with the smallest failing input in its place if there is one.
-    fn explain(&self, case: &Self::Case, run: Run, smallest: Option<Evidence>) -> Vec<Evidence>;
+    fn explain(
+        &self,
+        case: &Self::Case,
+        run: Run,
+        program: Subject,
+        smallest: Option<Evidence>,
+    ) -> Result<Vec<Evidence>>;
 
     /// A command that shows what the run should have written, given the path of the case's file.
     fn replay_command(&self, _case: &Self::Case, _run: Run, _path: &str) -> Option<String> {
@@ -136,7 +167,7 @@ pub struct Outcome<Detail> {
     pub right_share: f64,
     /// Whether the output shows some of the assignment's work, right or not.
     pub shows_work: bool,
-    /// Tells whether two cases drew the same output. `None` if the program did not reach its end.
+    /// Tells whether two cases drew the same output. `None` if that is not known.
     pub output_hash: Option<String>,
     /// Remarks for the student that cost nothing.
     pub notes: Vec<String>,

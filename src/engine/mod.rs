@@ -15,6 +15,7 @@ mod shrink;
 pub mod solution;
 mod subject;
 mod suite;
+mod test;
 
 use anyhow::Result;
 
@@ -24,6 +25,7 @@ pub use fuzz::{Explore, Hunt};
 pub use kind::{CaseKind, Expected, Outcome, Shrinker};
 pub use subject::Subject;
 pub use suite::{Entry, Suite};
+pub use test::Test;
 
 use crate::evidence::Evidence;
 use crate::files::Files;
@@ -45,6 +47,26 @@ pub trait Judge: Send + Sync {
         _shrink: bool,
     ) -> Result<Vec<Evidence>> {
         Ok(Vec::new())
+    }
+
+    /// Cheapest first. A program passes every behavioural check if it passes all of these.
+    #[expect(dead_code)]
+    fn tests(&self) -> Vec<Box<dyn Test + '_>>;
+
+    /// Up to `count` tests on generated inputs, always the same ones. None without a generator.
+    #[expect(dead_code)]
+    fn fresh_tests(&self, _count: u64) -> Result<Vec<Box<dyn Test + '_>>> {
+        Ok(Vec::new())
+    }
+
+    /// The smallest input found on which the program fails as it does on this check.
+    #[expect(dead_code)]
+    fn smallest_failure(
+        &self,
+        _check_id: &CheckId,
+        _program: &dyn Runner,
+    ) -> Result<Option<Box<dyn Test + '_>>> {
+        Ok(None)
     }
 
     /// The public inputs worth running again under sanitizers, each with its case's stem.

@@ -38,7 +38,11 @@ impl<K: CaseKind> Suite<K> {
 
     pub(super) fn try_case(&self, case: K::Case, program: &dyn Runner) -> Result<Tried<K>> {
         let run = program.run(&K::input(K::given(&case)))?;
-        Ok(Tried { outcome: self.kind.compare(&case, run.clone())?, case, run })
+        Ok(Tried {
+            outcome: self.kind.compare(&case, run.clone(), Subject::new(program))?,
+            case,
+            run,
+        })
     }
 
     /// Greedily takes each smaller input that `keeps` accepts.
@@ -99,19 +103,25 @@ impl<K: CaseKind> Suite<K> {
         Ok(smallest)
     }
 
+    /// `None` where the input cannot be made smaller.
+    pub(super) fn smallest_like(
+        &self,
+        failure: Tried<K>,
+        program: &dyn Runner,
+    ) -> Result<Option<Tried<K>>> {
+        // Each run of a program that hangs costs seconds.
+        let can_shrink = !matches!(failure.outcome.verdict, Verdict::Pass | Verdict::Timeout)
+            && self.can_judge_new_inputs()
+            && self.can_generate();
+        can_shrink.then(|| self.shrink_failure(failure, program, FEEDBACK_BUDGET)).transpose()
+    }
+
     pub(super) fn smallest_for_feedback(
         &self,
         failure: Tried<K>,
         program: &dyn Runner,
     ) -> Result<Option<Evidence>> {
-        // Each run of a program that hangs costs seconds.
-        if matches!(failure.outcome.verdict, Verdict::Pass | Verdict::Timeout)
-            || !self.can_judge_new_inputs()
-            || self.kind.smaller(K::given(&failure.case)).is_empty()
-        {
-            return Ok(None);
-        }
-        let smallest = self.shrink_failure(failure, program, FEEDBACK_BUDGET)?;
+        let Some(smallest) = self.smallest_like(failure, program)? else { return Ok(None) };
         let path = format!("smallest/{}.{}", K::NOUN, K::EXTENSION);
         Ok(Some(Evidence::SmallestInput {
             title: format!("The smallest {} found that fails in the same way", K::NOUN),

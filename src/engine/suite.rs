@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 use super::kind::{CaseKind, Expected, Outcome};
 use super::solution::Solution;
-use super::{Explore, Finding, Input, Judge, Judgement, Subject, Tools};
+use super::test::CaseTest;
+use super::{Explore, Finding, Input, Judge, Judgement, Runner, Subject, Test, Tools};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::pack::{CaseFile, Pack};
@@ -50,7 +51,7 @@ type Judged<'a, K> = (&'a Entry<K>, &'a Outcome<<K as CaseKind>::Detail>);
 
 impl<K: CaseKind> Suite<K> {
     pub fn open(pack: &Pack, mut kind: K, tools: Tools) -> Result<Self> {
-        let files = if tools.only_generates { Vec::new() } else { pack.cases(K::EXTENSION)? };
+        let files = if tools.only_generates { Vec::new() } else { K::files(pack)? };
         let stored = |file: &CaseFile| pack.find(&expected_path(file.stem));
         let has_stored_output = files.iter().any(|file| stored(file).is_some());
         let entry = |file: &CaseFile| {
@@ -92,9 +93,17 @@ impl<K: CaseKind> Suite<K> {
     fn outcomes(&self, program: Subject) -> Result<Vec<Option<Outcome<K::Detail>>>> {
         let run = |&index: &usize| {
             let case = &self.entries[index].case;
-            let outcome = program.remembered(&("case", self.kind.key(case)), |program| {
-                self.kind.compare(case, program.run(&K::input(K::given(case)))?)
+            let mut outcome = program.remembered(&("case", self.kind.key(case)), |runner| {
+                self.kind.compare(
+                    case,
+                    runner.run(&K::input(K::given(case)))?,
+                    Subject { runner, ..program },
+                )
             })?;
+            // How far a slow program gets differs from run to run, and its grade must not.
+            if outcome.verdict == Verdict::Timeout {
+                (outcome.right_share, outcome.shows_work, outcome.output_hash) = (0.0, false, None);
+            }
             Ok((index, outcome))
         };
         let run_all = |indices: &[usize]| -> Result<Vec<_>> {
@@ -139,7 +148,7 @@ impl<K: CaseKind> Suite<K> {
             return if demanding == 0 { passed > 0 } else { 4 * worked >= demanding };
         }
         let outputs: BTreeSet<_> = judged.iter().map(|(_, outcome)| &outcome.output_hash).collect();
-        passed == self.entries.len() || (outputs.len() > 1 || outputs.contains(&None)) && worked > 0
+        passed == self.entries.len() || outputs.len() > 1 && worked > 0
     }
 }
 
@@ -206,8 +215,34 @@ impl<K: CaseKind> Judge for Suite<K> {
             let run = failure.run.clone();
             let smallest =
                 if shrink { self.smallest_for_feedback(failure, program)? } else { None };
-            Ok(self.kind.explain(case, run, smallest))
+            self.kind.explain(case, run, Subject::new(program), smallest)
         })
+    }
+
+    fn tests(&self) -> Vec<Box<dyn Test + '_>> {
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        entries.sort_by_key(|entry| K::size(K::given(&entry.case)));
+        let tests = entries.into_iter().map(|Entry { id, hidden, case, .. }| {
+            Box::new(CaseTest { suite: self, case: case.clone(), check: Some(id), hidden: *hidden })
+                as _
+        });
+        tests.collect()
+    }
+
+    fn fresh_tests(&self, count: u64) -> Result<Vec<Box<dyn Test + '_>>> {
+        Ok(self.fresh_cases(count)?.into_iter().map(|case| self.test_of(case)).collect())
+    }
+
+    fn smallest_failure(
+        &self,
+        id: &CheckId,
+        program: &dyn Runner,
+    ) -> Result<Option<Box<dyn Test + '_>>> {
+        let Some(entry) = self.entries.iter().find(|entry| entry.id == *id) else {
+            return Ok(None);
+        };
+        let failure = self.try_case(entry.case.clone(), program)?;
+        Ok(self.smallest_like(failure, program)?.map(|smallest| self.test_of(smallest.case)))
     }
 
     fn risky_inputs(&self, judgement: &Judgement) -> Vec<(String, Input)> {
@@ -247,7 +282,9 @@ impl<K: CaseKind> Judge for Suite<K> {
         let is_built_in = K::KNOWS_THE_RULES && self.solution.is_none() && !self.has_stored_output;
         let file =
             |entry: &Entry<K>| (expected_path(entry.id.name()), K::expected(&entry.case).to_vec());
-        self.public().filter(|_| !is_built_in).map(file).collect()
+        let stored =
+            self.public().flat_map(|entry| self.kind.stored_files(&entry.case, entry.id.name()));
+        self.public().filter(|_| !is_built_in).map(file).chain(stored).collect()
     }
 
     fn explorer(&self) -> Option<&dyn Explore> {

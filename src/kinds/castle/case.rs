@@ -41,7 +41,12 @@ impl Case {
     pub fn expecting(mut self, output: Vec<u8>) -> Self {
         let output = self.as_compared(output);
         self.key += &blake3::hash(&output).to_hex();
-        self.follows_rules = compare::mismatch(self.expected(), Compare::Words, &compare::with_draw_on_one_line(output.clone())).is_none();
+        self.follows_rules = compare::mismatch(
+            self.expected(),
+            Compare::Words,
+            &compare::with_draw_on_one_line(output.clone()),
+        )
+        .is_none();
         // A solution that makes one of the accepted choices does not rule out the others.
         if !self.follows_rules || self.compare == Compare::Exact {
             self.expected = Arc::new(Transcript::of(output, Vec::new())).into();

@@ -72,7 +72,9 @@ pub fn with_draw_on_one_line(mut output: Vec<u8>) -> Vec<u8> {
     static DRAW: LazyLock<Regex> =
         LazyLock::new(|| text::byte_pattern(r"(?i-u)\n[ \t]*(draw(?s:.*)[0-9])"));
     let tail = output.len().saturating_sub(MAX_BYTES);
-    if let Some(draw) = DRAW.captures_at(&output, tail).and_then(|found| Some(found.get(1)?.range())) {
+    if let Some(draw) =
+        DRAW.captures_at(&output, tail).and_then(|found| Some(found.get(1)?.range()))
+    {
         output[draw].iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b' ');
     }
     output
@@ -195,7 +197,9 @@ mod tests {
             assert!(passes(siege, Compare::Words, ending(last)), "{last}");
             assert!(!passes(siege, Compare::Exact, ending(last)), "{last}");
         }
-        for last in ["Draw\n503\n1003\n", "Draw\n1003\n", "Draw 1003 503\n7\n", "Draw\n1003 503\nBye\n"] {
+        for last in
+            ["Draw\n503\n1003\n", "Draw\n1003\n", "Draw 1003 503\n7\n", "Draw\n1003 503\nBye\n"]
+        {
             assert!(!passes(siege, Compare::Words, ending(last)), "{last}");
         }
     }

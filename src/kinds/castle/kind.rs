@@ -9,13 +9,13 @@ use super::compare::mismatch;
 use super::diagnosis::{Departures, Symptom, diagnose};
 use super::explain::{self, evidence};
 use super::explore::{generate, risky, smaller, targets};
-use super::outcome::{Detail, examine};
+use super::outcome::{self, Detail, examine};
 use super::read_board;
 use super::reading::Slip;
 use crate::engine::audit::{Remark, Target};
 use crate::engine::solution::expected_run;
 use crate::engine::{
-    CaseKind, Diagnosed, Entry, Expected, Input, Outcome, OutputFile, Run, Shrinker,
+    CaseKind, Diagnosed, Entry, Expected, Input, Outcome, OutputFile, Run, Shrinker, Subject,
 };
 use crate::evidence::Evidence;
 use crate::pack::{CaseFile, Compare, Pack};
@@ -51,6 +51,10 @@ impl CaseKind for Castle {
 
     fn read(&self, pack: &Pack, file: &CaseFile) -> Result<Case> {
         Ok(Case::by_rules(read_board(&pack.shown_path(file.path), file.content)?, self.compare))
+    }
+
+    fn read_generated(&self, content: Vec<u8>, name: &str) -> Result<Case> {
+        Ok(Case::by_rules(read_board(name, &content)?, self.compare))
     }
 
     fn case(&self, given: Case, expected: Expected, name: &str) -> Result<Case> {
@@ -111,12 +115,22 @@ impl CaseKind for Castle {
         !given.summary.loads
     }
 
-    fn compare(&self, case: &Case, run: Run) -> Result<Outcome<Detail>> {
+    fn compare(&self, case: &Case, run: Run, _: Subject) -> Result<Outcome<Detail>> {
         Ok(examine(case, run, self.cites_rules(case)).outcome)
     }
 
-    fn explain(&self, case: &Case, run: Run, smallest: Option<Evidence>) -> Vec<Evidence> {
-        evidence::gather(case, &examine(case, run, self.cites_rules(case)), smallest)
+    fn passes(&self, case: &Case, run: Run, _: Subject) -> Result<bool> {
+        Ok(outcome::passes(case, run))
+    }
+
+    fn explain(
+        &self,
+        case: &Case,
+        run: Run,
+        _: Subject,
+        smallest: Option<Evidence>,
+    ) -> Result<Vec<Evidence>> {
+        Ok(evidence::gather(case, &examine(case, run, self.cites_rules(case)), smallest))
     }
 
     fn replay_command(&self, case: &Case, run: Run, path: &str) -> Option<String> {

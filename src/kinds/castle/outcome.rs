@@ -83,6 +83,12 @@ pub fn examine(case: &Case, run: Run, by_rules: bool) -> Examined {
     Examined { outcome, output, reading, focus }
 }
 
+/// The verdict of `examine`, without the cost of saying what is wrong.
+pub fn passes(case: &Case, run: Run) -> bool {
+    run.failure("").is_none()
+        && mismatch(case.expected(), case.compare, &judged_output(case, run).0).is_none()
+}
+
 fn judged_output(case: &Case, run: Run) -> (Vec<u8>, Vec<String>) {
     let mut notes = Vec::new();
     if memchr::memmem::find(&run.stderr, DID_NOT_RETURN).is_some() {

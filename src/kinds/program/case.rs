@@ -26,6 +26,14 @@ pub struct Case {
 }
 
 impl Given {
+    pub fn generated(stdin: Vec<u8>) -> Self {
+        Self {
+            input: Input { stdin, ..Input::default() },
+            hidden: false,
+            typed_output: Err(String::new()),
+        }
+    }
+
     pub fn read(pack: &Pack, file: &CaseFile) -> Result<Self> {
         let typed = beside(file, "out");
         let typed_output = pack.find(&typed).map(|(_, content)| as_plain_text(content));

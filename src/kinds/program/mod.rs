@@ -13,7 +13,7 @@ use comparison::Comparison;
 
 use super::Kind;
 use crate::compile::Recipe;
-use crate::engine::{CaseKind, Entry, Expected, Input, Outcome, Run, Suite};
+use crate::engine::{CaseKind, Entry, Expected, Input, Outcome, Run, Subject, Suite};
 use crate::evidence::Evidence;
 use crate::pack::{CaseFile, Pack};
 use crate::text;
@@ -46,6 +46,10 @@ impl CaseKind for Console {
         Given::read(pack, file)
     }
 
+    fn read_generated(&self, content: Vec<u8>, _: &str) -> Result<Given> {
+        Ok(Given::generated(content))
+    }
+
     fn case(&self, given: Given, expected: Expected, name: &str) -> Result<Case> {
         Case::of(given, expected, name, self.comparison.options)
     }
@@ -74,12 +78,18 @@ impl CaseKind for Console {
         given.input.stdin.len()
     }
 
-    fn compare(&self, case: &Case, run: Run) -> Result<Outcome<()>> {
+    fn compare(&self, case: &Case, run: Run, _: Subject) -> Result<Outcome<()>> {
         Ok(outcome::of(case, &run, &self.comparison))
     }
 
-    fn explain(&self, case: &Case, run: Run, smallest: Option<Evidence>) -> Vec<Evidence> {
-        outcome::evidence(case, &run, &self.comparison).into_iter().chain(smallest).collect()
+    fn explain(
+        &self,
+        case: &Case,
+        run: Run,
+        _: Subject,
+        smallest: Option<Evidence>,
+    ) -> Result<Vec<Evidence>> {
+        Ok(outcome::evidence(case, &run, &self.comparison).into_iter().chain(smallest).collect())
     }
 
     fn warnings(&self, entries: &[Entry<Self>]) -> Vec<String> {

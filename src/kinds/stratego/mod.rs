@@ -4,6 +4,7 @@
 mod drawing;
 #[cfg(test)]
 mod measure;
+mod quick_test;
 mod random;
 mod runs;
 mod screen;
@@ -15,12 +16,13 @@ mod wording;
 
 use anyhow::{Result, ensure};
 
+use quick_test::QuickTest;
 use runs::Runs;
 use terms::Terms;
 
 use super::Kind;
 use crate::compile::Recipe;
-use crate::engine::{Finding, Input, Judge, Judgement, Subject};
+use crate::engine::{Finding, Input, Judge, Judgement, Subject, Test};
 use crate::pack::Pack;
 use crate::results::CheckSpec;
 
@@ -83,6 +85,11 @@ impl Judge for Stratego {
                 ..Judgement::default()
             })
         })
+    }
+
+    fn tests(&self) -> Vec<Box<dyn Test + '_>> {
+        let terms = &self.terms;
+        CHECKS.map(|(id, check)| Box::new(QuickTest { id: id.into(), check, terms }) as _).into()
     }
 
     fn risky_inputs(&self, _: &Judgement) -> Vec<(String, Input)> {

@@ -77,6 +77,15 @@ impl Runs {
         Ok(Self { all, clock_was_set: true })
     }
 
+    /// Runs on, one at a time, until there are `count` runs, or one fails.
+    pub fn extend_to(&mut self, count: usize, program: &dyn Runner) -> Result<()> {
+        while self.all.len() < count && self.all.last().is_none_or(|last| last.failure.is_none()) {
+            let index = self.all.len();
+            self.all.push(observe(index, &program.run(&input(index))?));
+        }
+        Ok(())
+    }
+
     pub fn boards(&self) -> impl Iterator<Item = (&Shown, &Grid)> + Clone {
         self.all.iter().filter_map(|shown| Some((shown, shown.grid.as_ref()?)))
     }

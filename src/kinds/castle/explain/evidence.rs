@@ -101,7 +101,8 @@ fn replay(expected: &Reading, actual: &Reading) -> Option<Evidence> {
 }
 
 /// Stands for a loaded board that the program did not print.
-const MISSING_FRAME: Frame = Frame { step: None, grid: Grid::EMPTY, health: [0; 2], soldiers: [0; 2] };
+const MISSING_FRAME: Frame =
+    Frame { step: None, grid: Grid::EMPTY, health: [0; 2], soldiers: [0; 2] };
 
 /// A game that starts with step 1 gets an empty frame first, so that each frame's place is its step.
 fn paired_by_step(frames: &[Frame]) -> Vec<Frame> {

@@ -21,9 +21,9 @@ use crate::evidence::{Evidence, Panel};
 use crate::results::Verdict;
 use crate::text;
 
-static REFERENCE: LazyLock<Screen> = LazyLock::new(|| {
-    Screen::read(screen(&Identity::default(), &Board::random(0), false).as_bytes())
-});
+pub static REFERENCE_TEXT: LazyLock<String> =
+    LazyLock::new(|| screen(&Identity::default(), &Board::random(0), false));
+static REFERENCE: LazyLock<Screen> = LazyLock::new(|| Screen::read(REFERENCE_TEXT.as_bytes()));
 
 /// Text that a screen lacks.
 #[derive(Debug)]

@@ -89,7 +89,10 @@ fn a_prompt_that_runs_into_the_progress_lines_hides_none() {
         "You will go first. Press any key",
         "PRESS RETURN TO BEGIN",
     ] {
-        for lines in ["Initializing board\nBLUE is ready\nRED is ready", "Init board\nSet up BLUE\nSet up RED"] {
+        for lines in [
+            "Initializing board\nBLUE is ready\nRED is ready",
+            "Init board\nSet up BLUE\nSet up RED",
+        ] {
             assert_eq!(progress_of(&format!("{prompt}{lines}")), "", "{prompt}{lines}");
         }
     }

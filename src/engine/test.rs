@@ -1,0 +1,58 @@
+//! One quick question about a program's behaviour, for searches that ask it of many programs.
+
+use anyhow::Result;
+
+use super::kind::CaseKind;
+use super::suite::Suite;
+use super::{Runner, Subject};
+use crate::results::CheckId;
+
+#[expect(dead_code)]
+pub trait Test: Send + Sync {
+    fn passes(&self, program: &dyn Runner) -> Result<bool>;
+
+    /// The check that a program fails if it fails this. `None` for a generated or shrunk input.
+    fn check(&self) -> Option<&CheckId>;
+
+    fn hidden(&self) -> bool {
+        false
+    }
+
+    /// The text that a right program prints.
+    fn expected(&self) -> &[u8];
+}
+
+pub(super) struct CaseTest<'a, K: CaseKind> {
+    pub suite: &'a Suite<K>,
+    pub case: K::Case,
+    pub check: Option<&'a CheckId>,
+    pub hidden: bool,
+}
+
+impl<K: CaseKind> Test for CaseTest<'_, K> {
+    fn passes(&self, program: &dyn Runner) -> Result<bool> {
+        self.suite.passes(&self.case, program)
+    }
+
+    fn check(&self) -> Option<&CheckId> {
+        self.check
+    }
+
+    fn hidden(&self) -> bool {
+        self.hidden
+    }
+
+    fn expected(&self) -> &[u8] {
+        K::expected(&self.case)
+    }
+}
+
+impl<K: CaseKind> Suite<K> {
+    pub(super) fn passes(&self, case: &K::Case, program: &dyn Runner) -> Result<bool> {
+        self.kind.passes(case, program.run(&K::input(K::given(case)))?, Subject::new(program))
+    }
+
+    pub(super) fn test_of(&self, case: K::Case) -> Box<dyn Test + '_> {
+        Box::new(CaseTest { suite: self, case, check: None, hidden: false })
+    }
+}

@@ -161,7 +161,6 @@ impl Builder {
     }
 
     /// Builds a checker or a generator: a program of the pack's own, to which its recipe does not apply.
-    #[expect(dead_code)]
     pub fn build_tool(&self, files: &Files) -> Result<Build> {
         let mut units = files.keys().filter(|path| files::is_cpp(path));
         let is_c = units.all(|path| files::has_extension(path, &["c"]));

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use super::contrast;
 use crate::evidence::{DiffLine, Evidence};
-use crate::text;
 
 const CONTEXT: usize = 2;
 /// The lines of each side in which the two may fall into step again.
@@ -61,9 +61,16 @@ pub fn first_difference<'a>(
     expected: &'a [u8],
     actual: &'a [u8],
     blank: BlankLines,
+    same: impl FnMut(&'a [u8], &'a [u8]) -> bool,
+) -> Option<Difference<'a>> {
+    first_difference_of(lines(expected, blank), lines(actual, blank), same)
+}
+
+pub fn first_difference_of<'a>(
+    mut expected: impl Iterator<Item = Line<'a>>,
+    mut actual: impl Iterator<Item = Line<'a>>,
     mut same: impl FnMut(&'a [u8], &'a [u8]) -> bool,
 ) -> Option<Difference<'a>> {
-    let (mut expected, mut actual) = (lines(expected, blank), lines(actual, blank));
     let mut before = [None; CONTEXT];
     let mut equal_lines = 0;
     let (first_expected, first_actual) = loop {
@@ -112,7 +119,7 @@ fn context((old, new): (Line, Line)) -> DiffLine {
     DiffLine {
         expected_line: Some(old.number),
         actual_line: Some(new.number),
-        text: text::clip(&String::from_iter(visible(new.text.trim_ascii_end(), 0)), WIDTH),
+        text: contrast::against(new.text.trim_ascii_end(), b"", WIDTH),
         marks: Vec::new(),
     }
 }
@@ -137,19 +144,10 @@ fn changed(removed: &[Line], added: &[Line]) -> Vec<DiffLine> {
 }
 
 fn marked(line: &[u8], other: Option<&[u8]>) -> (String, Vec<(usize, usize)>) {
-    let common = line.iter().zip(other.unwrap_or_default()).take_while(|(a, b)| a == b).count();
-    let skipped = if common < WIDTH - 20 { 0 } else { common - WIDTH / 2 };
-    let own = visible(line, skipped);
-    let spans = other.map_or_else(Vec::new, |other| changed_spans(&own, &visible(other, skipped)));
-    let marks = spans.into_iter().map(|span| (span.start, span.end.min(WIDTH)));
-    (text::clip(&String::from_iter(own), WIDTH), marks.filter(|(start, end)| start < end).collect())
-}
-
-/// A little more of a line than can be shown, from byte `skipped` on.
-fn visible(line: &[u8], skipped: usize) -> Vec<char> {
-    let part = &line[skipped..line.len().min(skipped + 4 * WIDTH + 4)];
-    let lead = if skipped > 0 { "..." } else { "" };
-    lead.chars().chain(text::printable(part).chars()).take(WIDTH + 1).collect()
+    let visible = |own, other| Vec::from_iter(contrast::against(own, other, WIDTH).chars());
+    let own = visible(line, other.unwrap_or_default());
+    let spans = other.map_or_else(Vec::new, |other| changed_spans(&own, &visible(other, line)));
+    (String::from_iter(own), spans.into_iter().map(|span| (span.start, span.end)).collect())
 }
 
 /// The words of `own` that differ from `other`, or else the first place where the spacing does.
@@ -219,7 +217,7 @@ mod tests {
     fn blank_lines_and_spacing_differ_when_asked() {
         assert!(shown("a\n", "\na", BlankLines::Ignored).is_empty());
         assert_eq!(shown("a\n", "a", BlankLines::Compared), ["1 1 a", "2 0 "]);
-        assert_eq!(shown("a b", "a  b", BlankLines::Compared), ["1 0 a [b]", "0 1 a [ ]b"]);
+        assert_eq!(shown("a b", "a  b", BlankLines::Compared), ["1 0 a [b]", "0 1 a [<space>b]"]);
     }
 
     #[test]

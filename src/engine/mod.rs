@@ -4,6 +4,7 @@
 //! orders, remembers, fuzzes, shrinks and audits them, and asks a `CaseKind` for the rest.
 
 pub mod audit;
+pub mod contrast;
 pub mod diff;
 mod ending;
 mod fuzz;
@@ -104,6 +105,7 @@ pub trait Judge: Send + Sync {
 #[derive(Default)]
 pub struct Tools {
     pub solution: Option<solution::Solution>,
+    pub checker: Option<crate::compile::Program>,
     /// The judge is wanted only to write new cases, so the pack need not have any yet.
     pub only_generates: bool,
 }

@@ -38,7 +38,7 @@ pub fn expected_run(solution: &dyn Runner, input: &Input, case_name: &str) -> Re
     };
     let (first, second) = (run_once()?, run_once()?);
     let repeats = match &input.output_file {
-        None => first.stdout == second.stdout,
+        None => first.stdout == second.stdout && first.output_files == second.output_files,
         Some(name) => {
             ensure!(
                 matches!(first.output_file, OutputFile::Written(_)),

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use crate::compile::Recipe;
 use crate::engine::{Judge, Tools};
+use crate::files::Files;
 use crate::pack::Pack;
 use crate::text;
 
@@ -39,4 +40,9 @@ pub fn of(pack: &Pack) -> Result<&'static Kind> {
 
 pub fn recipe(pack: &Pack) -> Result<Recipe> {
     (of(pack)?.recipe)().with_pack(pack)
+}
+
+/// The sources of the pack's checker, if it names one.
+pub fn checker(pack: &Pack) -> Result<Option<Files>> {
+    if std::ptr::eq(of(pack)?, &program::KIND) { program::checker_sources(pack) } else { Ok(None) }
 }

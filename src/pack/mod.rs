@@ -39,6 +39,8 @@ pub struct Pack {
     pub argument: String,
     /// Whether `--cases` put other cases in place of the pack's own.
     pub cases_swapped: bool,
+    /// The pack as it was, with its own cases.
+    pub before_swap: Option<Box<Pack>>,
     /// The folder to name in a message about a case.
     cases_folder: PathBuf,
     manifest: Manifest,
@@ -91,6 +93,7 @@ impl Pack {
             files,
             argument: argument.to_owned(),
             cases_swapped: false,
+            before_swap: None,
             cases_folder: argument.into(),
             manifest,
         })
@@ -99,14 +102,24 @@ impl Pack {
     /// Puts the cases of a plain folder in place of the pack's own.
     pub fn swap_cases(&mut self, folder: &Path) -> Result<()> {
         let solution = self.solution_prefix();
+        let mains: Vec<_> = self.case_mains().map(|main| main.path.to_owned()).collect();
+        // Such as a checker.
+        let is_tool = |path: &str| {
+            (files::is_cpp(path) || files::is_header(path))
+                && !path.to_ascii_lowercase().contains(".files/")
+                && !mains.iter().any(|main| main == path)
+        };
+        let before = Self::from_files(&self.argument, self.files.clone())?;
         let is_own = |path: &str| {
             path == MANIFEST
+                || is_tool(path) && before.files.contains_key(path)
                 || is_provided(path)
                 || solution.as_ref().is_some_and(|s| path.starts_with(s))
         };
         self.files.retain(|path, _| is_own(path));
         self.files.extend(read_folder(folder)?.into_iter().filter(|(path, _)| !is_own(path)));
         self.cases_swapped = true;
+        self.before_swap = Some(Box::new(before));
         self.cases_folder = folder.to_owned();
         Ok(())
     }
@@ -114,6 +127,17 @@ impl Pack {
     /// The files with this extension, at the top of the pack, in `cases/` or in `hidden/`: public
     /// ones first, then by stem. It is an error to have none, or two of one stem.
     pub fn cases(&self, extension: &str) -> Result<Vec<CaseFile<'_>>> {
+        let cases = self.case_files(extension)?;
+        ensure!(
+            !cases.is_empty(),
+            "{} holds no cases. Add at least one *.{extension} file to it.",
+            self.cases_folder.display()
+        );
+        Ok(cases)
+    }
+
+    /// As `cases`, but there may be none.
+    pub fn case_files(&self, extension: &str) -> Result<Vec<CaseFile<'_>>> {
         let mut by_stem = BTreeMap::new();
         for (path, content) in &self.files {
             let (name, hidden) = (name_among_cases(path), is_hidden(path));
@@ -122,6 +146,7 @@ impl Pack {
             };
             if !ending.eq_ignore_ascii_case(extension)
                 || name.contains(".files/")
+                || name.contains(".output/")
                 || self.is_solution(path)
                 || is_provided(path)
             {
@@ -146,11 +171,6 @@ impl Pack {
                 );
             }
         }
-        ensure!(
-            !by_stem.is_empty(),
-            "{} holds no cases. Add at least one *.{extension} file to it.",
-            self.cases_folder.display()
-        );
         let mut cases: Vec<_> = by_stem.into_values().collect();
         cases.sort_by_key(|case| case.hidden);
         Ok(cases)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::cache::Cache;
-use crate::compile::{Builder, Failure, Program};
+use crate::compile::{Build, Builder, Failure, Program};
 use crate::engine::solution::Solution;
 use crate::engine::{Judge, Tools};
 use crate::files::Files;
@@ -70,7 +70,12 @@ impl Environment {
             |files| self.build_or_fail(&files).context("the pack's solution cannot be used");
         let solution = pack.solution()?.map(build).transpose()?;
         let solution = solution.map(|program| Solution::Built(Box::new(program)));
-        kinds::of(pack)?.open(pack, Tools { solution, ..Tools::default() })
+        let build = |files| {
+            built(self.builder.build_tool(&files)?).context("the pack's checker cannot be used")
+        };
+        let kind = kinds::of(pack)?;
+        let checker = kinds::checker(pack)?.map(build).transpose()?;
+        kind.open(pack, Tools { solution, checker, ..Tools::default() })
     }
 
     /// Builds one submission for a command that can do nothing with one that does not build.
@@ -84,11 +89,12 @@ impl Environment {
     }
 
     fn build_or_fail(&self, files: &Files) -> Result<Program> {
-        self.builder
-            .build(files)?
-            .program
-            .map_err(|Failure { message, details, .. }| anyhow!("{message}\n{details}"))
+        built(self.builder.build(files)?)
     }
+}
+
+fn built(build: Build) -> Result<Program> {
+    build.program.map_err(|Failure { message, details, .. }| anyhow!("{message}\n{details}"))
 }
 
 fn isolation_warning(isolation: Isolation, confine: Confine) -> Result<Option<String>> {

@@ -1,16 +1,19 @@
-//! When a line of a program's output counts as the expected one.
+//! The pack's `[judge]` section, and when a line of output counts as the expected one.
 
-use std::sync::LazyLock;
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::{Component, Path};
 
 use anyhow::Result;
-use regex::bytes::Regex;
+use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::diff::{self, BlankLines, Difference};
+use super::numbers::{self, Tolerance, pairwise};
+use crate::engine::diff::{self, BlankLines, Difference, Line};
 use crate::pack::{Compare, Pack};
+use crate::text;
 
-/// The pack's `[judge]` section.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
     ignore_case: bool,
@@ -18,12 +21,56 @@ pub struct Options {
     relative_tolerance: Option<f64>,
     /// Whether the solution may end with a status other than 0.
     pub any_exit_status: bool,
+    /// Whether a program must succeed and fail where the solution does.
+    pub exit_status: bool,
+    pub output_files: OneOrMore,
+    pub wording: Wording,
+    answers: OneOrMore,
+    ignore_lines: OneOrMore,
+    pub checker: Option<String>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wording {
+    #[default]
+    #[serde(alias = "Fixed", alias = "FIXED")]
+    Fixed,
+    #[serde(alias = "Free", alias = "FREE")]
+    Free,
+}
+
+/// A list, of which a single item needs no brackets.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected text in quotes, or a list of such texts in brackets")]
+pub enum OneOrMore {
+    One(String),
+    More(Vec<String>),
+}
+
+impl Default for OneOrMore {
+    fn default() -> Self {
+        Self::More(Vec::new())
+    }
+}
+
+impl OneOrMore {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(one) => std::slice::from_ref(one),
+            Self::More(more) => more,
+        }
+    }
+}
+
+#[derive(Default, Serialize)]
 pub struct Comparison {
     compare: Compare,
     pub options: Options,
+    #[serde(skip)]
+    pub answers: Vec<Regex>,
+    #[serde(skip)]
+    ignore_lines: Vec<Regex>,
 }
 
 impl Comparison {
@@ -37,7 +84,39 @@ impl Comparison {
                 return Err(pack.error(&format!("judge.{key}"), cause));
             }
         }
-        Ok(Self { compare: pack.settings.compare, options })
+        for name in options.output_files.all() {
+            let is_inside = |part| matches!(part, Component::Normal(_));
+            let is_plain = !name.is_empty() && !name.ends_with('/') && !name.contains('\0');
+            if !is_plain || !Path::new(name).components().all(is_inside) {
+                let cause = format!(
+                    "`{}` is not a plain name in the program's own folder. Give one such as \"out.txt\".",
+                    text::printable(name)
+                );
+                return Err(pack.error("judge.output_files", cause));
+            }
+        }
+        let compile = |key: &str, patterns: &OneOrMore| -> Result<Vec<_>> {
+            let compile = |pattern: &String| {
+                let mut builder = RegexBuilder::new(pattern);
+                builder.multi_line(true).crlf(true).case_insensitive(options.ignore_case);
+                builder.build().map_err(|error| {
+                    let error = error.to_string();
+                    let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+                    let cause = format!(
+                        "'{}' is not a regular expression: {cause}. Put \\ before a sign that stands for itself.",
+                        text::printable(pattern)
+                    );
+                    pack.error(&format!("judge.{key}"), cause)
+                })
+            };
+            patterns.all().iter().map(compile).collect()
+        };
+        Ok(Self {
+            compare: pack.settings.compare,
+            answers: compile("answers", &options.answers)?,
+            ignore_lines: compile("ignore_lines", &options.ignore_lines)?,
+            options,
+        })
     }
 
     pub fn first_difference<'a>(
@@ -45,23 +124,39 @@ impl Comparison {
         expected: &'a [u8],
         actual: &'a [u8],
     ) -> Option<Difference<'a>> {
-        diff::first_difference(expected, actual, self.blank_lines(), |a, b| self.same_line(a, b))
+        let same = |expected, actual| self.same_line(expected, actual);
+        diff::first_difference_of(self.lines(expected), self.lines(actual), same)
     }
 
-    pub fn count_lines(&self, output: &[u8]) -> usize {
-        diff::lines(output, self.blank_lines()).count()
-    }
-
-    fn blank_lines(&self) -> BlankLines {
-        match self.compare {
+    /// Those that are compared.
+    pub fn lines<'a>(&self, output: &'a [u8]) -> impl Iterator<Item = Line<'a>> {
+        let blank = match self.compare {
             Compare::Words => BlankLines::Ignored,
             Compare::Exact => BlankLines::Compared,
-        }
+        };
+        diff::lines(output, blank).filter(|line| !self.ignores(line.text))
     }
 
-    fn same_line(&self, expected: &[u8], actual: &[u8]) -> bool {
+    /// The output with its ignored lines emptied, so that the others keep their numbers.
+    pub fn kept<'a>(&self, output: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.ignore_lines.is_empty() {
+            return output.into();
+        }
+        let lines = output.split(|&byte| byte == b'\n');
+        let kept = lines.map(|line| if self.ignores(line) { &[] } else { line });
+        Vec::from_iter(kept).join(&b'\n').into()
+    }
+
+    fn ignores(&self, line: &[u8]) -> bool {
+        self.ignore_lines.iter().any(|pattern| pattern.is_match(line))
+    }
+
+    pub fn same_line(&self, expected: &[u8], actual: &[u8]) -> bool {
         let words = |line| <[u8]>::split(line, u8::is_ascii_whitespace).filter(|w| !w.is_empty());
-        let same = |expected: &[u8], actual: &[u8]| self.same_text(expected, actual);
+        let same = |expected: &[u8], actual: &[u8]| match self.tolerance() {
+            Some(tolerance) => tolerance.same(expected, actual, |a, b| self.same_letters(a, b)),
+            None => self.same_letters(expected, actual),
+        };
         expected == actual
             || match self.compare {
                 Compare::Words => pairwise(words(expected), words(actual), same),
@@ -69,22 +164,7 @@ impl Comparison {
             }
     }
 
-    /// With a tolerance, a number counts as one inside a word too, as in `$3.50,` or `x=1e-3`.
-    fn same_text(&self, expected: &[u8], actual: &[u8]) -> bool {
-        static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"-?([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?").unwrap()
-        });
-        if self.options.tolerance.or(self.options.relative_tolerance).is_none() {
-            return self.same_letters(expected, actual);
-        }
-        pairwise(NUMBER.split(expected), NUMBER.split(actual), |a, b| self.same_letters(a, b))
-            && pairwise(NUMBER.find_iter(expected), NUMBER.find_iter(actual), |a, b| {
-                let [a, b] = [a, b].map(|number| String::from_utf8_lossy(number.as_bytes()));
-                a == b || self.near(&a, &b)
-            })
-    }
-
-    fn same_letters(&self, expected: &[u8], actual: &[u8]) -> bool {
+    pub fn same_letters(&self, expected: &[u8], actual: &[u8]) -> bool {
         match (self.options.ignore_case, str::from_utf8(expected), str::from_utf8(actual)) {
             (false, ..) => expected == actual,
             (true, Ok(expected), Ok(actual)) => expected.to_lowercase() == actual.to_lowercase(),
@@ -92,28 +172,18 @@ impl Comparison {
         }
     }
 
-    fn near(&self, expected: &str, actual: &str) -> bool {
-        let finite = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
-        let (Some(wanted), Some(got)) = (finite(expected), finite(actual)) else { return false };
-        let relative = self.options.relative_tolerance.unwrap_or(0.0) * wanted.abs();
-        let allowed = self.options.tolerance.unwrap_or(0.0).max(relative);
-        match (expected.parse::<i128>(), actual.parse::<i128>()) {
-            // Long whole numbers can differ and still be one float.
-            (Ok(wanted), Ok(got)) => wanted.abs_diff(got) as f64 <= allowed,
-            // 1.01 is within 0.01 of 1, though in binary it is a hair further.
-            _ => (wanted - got).abs() <= allowed + f64::EPSILON * wanted.abs().max(got.abs()),
-        }
+    fn tolerance(&self) -> Option<Tolerance> {
+        let Options { tolerance, relative_tolerance, .. } = self.options;
+        tolerance.or(relative_tolerance).map(|_| Tolerance {
+            absolute: tolerance.unwrap_or(0.0),
+            relative: relative_tolerance.unwrap_or(0.0),
+        })
     }
-}
 
-/// Whether two sequences are of one length and agree item by item.
-fn pairwise<T>(
-    mut expected: impl Iterator<Item = T>,
-    mut actual: impl Iterator<Item = T>,
-    same: impl Fn(T, T) -> bool,
-) -> bool {
-    expected.all(|one| actual.next().is_some_and(|other| same(one, other)))
-        && actual.next().is_none()
+    /// For one number of an expected output.
+    pub fn tolerance_at(&self, expected: &[u8], number: Range<usize>) -> Tolerance {
+        self.tolerance().filter(|_| !numbers::is_in_group(expected, number)).unwrap_or_default()
+    }
 }
 
 #[cfg(test)]
@@ -177,6 +247,38 @@ mod tests {
         assert_agreement("[judge]\ntolerance = 0.01", &pairs);
         let pairs = [("1000", "1001", true), ("1", "1.01", false), ("1", "1e308", false)];
         assert_agreement("[judge]\nrelative_tolerance = 1e-3", &pairs);
+    }
+
+    #[test]
+    fn digits_with_leading_zeros_or_in_groups_are_text() {
+        let pairs = [
+            ("9:05", "9:5", false),
+            ("9:30", "9:31", false),
+            ("01101101", "1101101", false),
+            ("01101101", "01101100", false),
+            ("7", "007", false),
+            ("555-1234", "555-1235", false),
+            ("1,000,001", "1,000,002", false),
+            ("12/25/2026", "12/25/2027", false),
+            ("10.0.0.1", "10.0.0.2", false),
+            ("$1,034.50", "$1,34.50", false),
+            ("$1,034.50", "$1,034.51", true),
+            ("1.5,2.5", "1.6,2.4", true),
+            ("0.5 20", "0.6 21", true),
+        ];
+        assert_agreement("[judge]\ntolerance = 1", &pairs);
+    }
+
+    #[test]
+    fn ignored_lines_are_left_out_on_both_sides() {
+        let pairs = [("Name: Jo\na\n", "a\nName: Ann\r\n", true), ("a\n", "a Name: Ann\n", false)];
+        assert_agreement("compare = 'exact'\n[judge]\nignore_lines = ['^Name: \\w+$']", &pairs);
+    }
+
+    #[test]
+    fn a_pattern_that_cannot_be_read_is_an_error() {
+        let error = comparison("[judge]\nanswers = ['(a']").err().unwrap().to_string();
+        assert!(error.contains("line 3: ") && error.contains("unclosed group"), "{error}");
     }
 
     #[test]

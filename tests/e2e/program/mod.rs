@@ -1,5 +1,7 @@
 //! The `program` kind, from `init` to a graded class.
 
+mod shapes;
+
 use std::fs;
 
 use crate::support::{TestDir, assert_holds, check_of, failures, student};

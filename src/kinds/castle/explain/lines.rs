@@ -1,6 +1,7 @@
 //! Describes a difference as one of lines, where the game is right or cannot be read.
 
 use super::{Account, Topic, frame_name};
+use crate::engine::contrast;
 use crate::engine::diff::Difference;
 use crate::kinds::castle::reading::Reading;
 use crate::kinds::castle::reading::words::{same_but_spacing, squeezed};
@@ -24,7 +25,7 @@ pub fn describe(expected: &Reading, first: &Difference) -> Account {
                 "line {} should be {}, but is {}.",
                 given.number,
                 role(right.text),
-                quote(given.text)
+                quote(given.text, right.text)
             )
         }
         (Some(right), None) if right.text.is_empty() => {
@@ -35,7 +36,7 @@ pub fn describe(expected: &Reading, first: &Difference) -> Account {
             format!(
                 "the output should have ended, but line {} is {}.",
                 given.number,
-                quote(given.text)
+                quote(given.text, b"")
             )
         }
         (None, None) => "the output differs.".to_owned(),
@@ -55,7 +56,7 @@ pub fn describe(expected: &Reading, first: &Difference) -> Account {
 fn role(expected: &[u8]) -> String {
     let label = expected.trim_ascii().split(u8::is_ascii_whitespace).next().unwrap_or_default();
     if label.is_empty() || !label.iter().all(u8::is_ascii_digit) {
-        quote(expected)
+        quote(expected, b"")
     } else if squeezed(expected).all(|byte| byte.is_ascii_digit()) {
         "the column numbers 0 to 39".to_owned()
     } else {
@@ -63,11 +64,12 @@ fn role(expected: &[u8]) -> String {
     }
 }
 
-fn quote(line: &[u8]) -> String {
+/// `other` is the line that it should have been, if there is one.
+fn quote(line: &[u8], other: &[u8]) -> String {
     let start = &line[..line.len().min(8 * LONGEST_QUOTE)];
     let words = start.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-    match words.map(text::printable).collect::<Vec<_>>().join(" ") {
+    match words.collect::<Vec<_>>().join(&b' ') {
         blank if blank.is_empty() => "a blank line".to_owned(),
-        words => format!("\"{}\"", text::clip(&words, LONGEST_QUOTE)),
+        words => format!("\"{}\"", contrast::from_start(&words, other, LONGEST_QUOTE)),
     }
 }

@@ -1,0 +1,88 @@
+//! Asks the pack's checker whether an output is right, in the convention of Kattis's output
+//! validators: `checker INPUT ANSWER FEEDBACK_DIR/ < output`.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::case::Case;
+use super::comparison::Options;
+use crate::engine::{Ending, Input, OutputFile, Runner};
+use crate::files::{self, Files};
+use crate::pack::Pack;
+use crate::text;
+
+const ACCEPTED: i32 = 42;
+const REJECTED: i32 = 43;
+const INPUT: &str = "judge/input";
+const ANSWER: &str = "judge/answer";
+const FEEDBACK: &str = "judge/feedback/";
+
+/// Why an output was rejected. Either may be empty.
+pub struct Rejection {
+    pub for_student: String,
+    pub for_staff: String,
+}
+
+/// The checker's files under their paths in the pack: a folder, or one source with the headers
+/// beside it that it names.
+pub fn sources(pack: &Pack) -> Result<Option<Files>> {
+    let Some(named) = pack.section::<Options>("judge")?.checker else { return Ok(None) };
+    let named = Path::new(named.trim_start_matches("./"));
+    let source = named.to_str().and_then(|path| pack.files.get(path));
+    let source = source.map(|content| text::decode(content)).unwrap_or_default();
+    let belongs = |path: &str| {
+        let is_beside = Path::new(path).parent() == named.parent() && files::is_header(path);
+        named.file_name().is_some() && Path::new(path).starts_with(named)
+            || is_beside && source.contains(&format!("\"{}\"", files::file_name(path)))
+    };
+    let found = pack.files.iter().filter(|(path, _)| belongs(path));
+    let found: Files = found.map(|(path, content)| (path.clone(), content.clone())).collect();
+    if found.is_empty() {
+        let cause = format!(
+            "the pack holds nothing at `{}`. Put the checker's source there, inside the pack's folder.",
+            text::printable(named.as_os_str().as_encoded_bytes())
+        );
+        return Err(pack.error("judge.checker", cause));
+    }
+    Ok(Some(found))
+}
+
+/// `None` where the checker accepts. It starts among the case's own files, as the program did.
+pub fn check(checker: &dyn Runner, case: &Case, output: &[u8]) -> Result<Option<Rejection>> {
+    let [team, judge] =
+        ["teammessage.txt", "judgemessage.txt"].map(|name| format!("{FEEDBACK}{name}"));
+    let mut files = case.given.input.files.clone();
+    files.extend([
+        (INPUT.to_owned(), case.given.input.stdin.clone()),
+        (ANSWER.to_owned(), case.expected.stdout().to_vec()),
+        (team.clone(), Vec::new()),
+    ]);
+    let run = checker.run(&Input {
+        arguments: [INPUT, ANSWER, FEEDBACK].map(String::from).into(),
+        stdin: output.to_vec(),
+        files,
+        output_files: vec![team.clone(), judge.clone()],
+        long: true,
+        ..Input::default()
+    })?;
+    let message = |name: &str| match run.output_files.get(name) {
+        Some(OutputFile::Written(content)) => text::excerpt(content, 5).replace('\n', " "),
+        _ => String::new(),
+    };
+    let ending = match (run.ending, run.failure("")) {
+        (Ending::Exited(ACCEPTED), _) => return Ok(None),
+        (Ending::Exited(REJECTED), _) => {
+            return Ok(Some(Rejection { for_student: message(&team), for_staff: message(&judge) }));
+        }
+        (Ending::Exited(status), _) => format!("It ended with status {status}."),
+        (_, failure) => failure.map(|failure| failure.message).unwrap_or_default(),
+    };
+    // A student may be shown this error, and a crash's message can quote the input.
+    let (name, ending) =
+        if case.given.hidden { ("a hidden case", "") } else { (&*case.name, &*ending) };
+    bail!(
+        "the pack's checker gives no verdict on {name}. {ending} Mend the checker: on any output it \
+         must end with status {ACCEPTED} to accept, or {REJECTED} to reject."
+    )
+}

@@ -1,0 +1,109 @@
+//! All that a run leaves behind and a pack may compare: its output, its files and its status.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::case::{as_plain_text, files_under};
+use super::comparison::Options;
+use crate::engine::solution::expected_run;
+use crate::engine::{Ending, Input, OutputFile, Run, Runner, Subject};
+use crate::files::Files;
+use crate::pack::Pack;
+use crate::text;
+
+/// The name of standard output among the streams. It sorts before the files.
+pub const STDOUT: &str = "";
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Written {
+    /// Standard output, and each of the pack's `output_files` that was written.
+    pub streams: BTreeMap<String, Vec<u8>>,
+    pub status: i32,
+}
+
+impl Written {
+    pub fn of(run: Run) -> Self {
+        let files = run.output_files.into_iter().filter_map(|(name, file)| match file {
+            OutputFile::Written(content) => Some((name, content)),
+            _ => None,
+        });
+        let status = if let Ending::Exited(status) = run.ending { status } else { 0 };
+        Self { streams: files.chain([(STDOUT.to_owned(), run.stdout)]).collect(), status }
+    }
+
+    pub fn stdout(&self) -> &[u8] {
+        self.streams.get(STDOUT).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn solved(solution: Subject, input: &Input, name: &str, options: &Options) -> Result<Self> {
+        // Only the instructor sees why the solution does not build with a hidden `main`.
+        let mut input = input.clone();
+        input.main.iter_mut().for_each(|main| main.hidden = false);
+        let input = &input;
+        let may_be_random = options.checker.is_some();
+        let written =
+            solution.remembered(&("program solution", input, may_be_random), |solution| {
+                if may_be_random {
+                    return random_run(solution, input, name);
+                }
+                expected_run(solution, input, name).map(Self::of)
+            })?;
+        ensure!(
+            written.status == 0 || options.any_exit_status || options.exit_status,
+            "the pack's solution fails on {name}: it ends with status {}. Mend the solution or the \
+             case. If that status is meant, set `exit_status = true` under [judge] to ask it of \
+             students too, or `any_exit_status = true` not to.",
+            written.status
+        );
+        Ok(written)
+    }
+
+    /// Reads `START.output/` and `START.status`, which stand in for a solution beside `START.out`.
+    /// A kit's are exact. An instructor's are text as an editor saved it.
+    pub fn stored(pack: &Pack, start: &str, is_exact: bool) -> Result<Self> {
+        let read =
+            |content: &[u8]| if is_exact { content.to_vec() } else { as_plain_text(content) };
+        let files = files_under(pack, &format!("{start}.output/"));
+        let stdout =
+            pack.find(&format!("{start}.out")).map(|(_, content)| (STDOUT.into(), &content[..]));
+        let status = pack.find(&format!("{start}.status")).map(|(path, content)| {
+            text::decode(content).trim().parse().with_context(|| {
+                format!("{} should hold the exit status alone, such as 1.", pack.shown_path(path))
+            })
+        });
+        Ok(Self {
+            streams: files.chain(stdout).map(|(name, content)| (name, read(content))).collect(),
+            status: status.transpose()?.unwrap_or(0),
+        })
+    }
+
+    /// What `stored` reads, but for `START.out`.
+    pub fn to_files(&self, start: &str, with_status: bool) -> Files {
+        let files = self.streams.iter().filter(|(name, _)| *name != STDOUT);
+        let files =
+            files.map(|(name, content)| (format!("{start}.output/{name}"), content.clone()));
+        let status = (format!("{start}.status"), format!("{}\n", self.status).into_bytes());
+        files.chain((with_status && self.status != 0).then_some(status)).collect()
+    }
+}
+
+/// A checker judges standard output, so only the files must be the same in two runs.
+fn random_run(solution: &dyn Runner, input: &Input, name: &str) -> Result<Written> {
+    struct FilesOnly<'a>(&'a dyn Runner);
+    impl Runner for FilesOnly<'_> {
+        fn run(&self, input: &Input) -> Result<Run> {
+            Ok(Run { stdout: Vec::new(), ..self.0.run(input)? })
+        }
+    }
+    expected_run(&FilesOnly(solution), input, name)?;
+    let run = solution.run(input)?;
+    if let Some(failure) = run.failure(name) {
+        bail!(
+            "the pack's solution fails at random on {name}. {} Mend the solution.",
+            failure.message
+        );
+    }
+    Ok(Written::of(run))
+}

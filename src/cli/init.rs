@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::{Status, print};
 use crate::pack::{MANIFEST, Pack};
@@ -11,7 +11,7 @@ use crate::{files, text};
 /// Write a pack to edit: the rubric, the limits and the cases of an assignment
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gridgrade init castle my-castle\n  gridgrade init program lab-3"
+    after_help = "Examples:\n  gridgrade init castle my-castle\n  gridgrade init program lab-3\n  gridgrade init program lab-4 --like functions"
 )]
 pub struct Args {
     /// `castle`, `stratego`, `program` (any console assignment), or the path of a pack to copy
@@ -19,10 +19,32 @@ pub struct Args {
     /// The folder to write it in
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// With `program`: start from an example of this shape
+    #[arg(long, value_name = "SHAPE", ignore_case = true)]
+    like: Option<Shape>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Shape {
+    /// Students hand in functions or a class, and each case is a `main` that calls them
+    Functions,
+    /// The program reads and writes files
+    Files,
+    /// The program asks and answers in the student's own words
+    Prompts,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let mut pack = Pack::open(&args.assignment)?;
+    ensure!(
+        args.like.is_none() || args.assignment == "program",
+        "--like chooses among the examples of `program`. Leave it out, or run: gridgrade init program DIR --like SHAPE"
+    );
+    let mut pack = Pack::open(match args.like {
+        None => &args.assignment,
+        Some(Shape::Functions) => "program-functions",
+        Some(Shape::Files) => "program-files",
+        Some(Shape::Prompts) => "program-prompts",
+    })?;
     name_after_folder(&mut pack, &args.folder);
     let mut targets = pack.files.keys().map(|path| args.folder.join(path));
     if let Some(taken) = targets.find(|target| target.symlink_metadata().is_ok()) {
@@ -37,12 +59,18 @@ pub fn run(args: Args) -> Result<Status> {
     // A folder with a built-in assignment's name is reached only as a path.
     let folder = args.folder.to_string_lossy();
     let argument = if folder.contains('/') { folder.to_string() } else { format!("./{folder}") };
-    print(format!(
-        "Wrote {} to {}.\nEdit {MANIFEST} there, then run: gridgrade grade {} CLASS\n",
-        text::count(pack.files.len(), "file"),
-        text::printable(&*folder),
-        text::printable(&*shlex::try_quote(&argument)?)
-    ))?;
+    let argument = text::printable(&*shlex::try_quote(&argument)?);
+    let grade = format!("gridgrade grade {argument} CLASS");
+    let next = match pack.settings.solution {
+        None => format!("Edit {MANIFEST} there, then run: {grade}"),
+        Some(_) => format!(
+            "It is a working example. Put your own solution and cases in its place, and edit \
+             {MANIFEST}.\nThen see what the cases check: gridgrade audit {argument}\n\
+             And grade a class: {grade}"
+        ),
+    };
+    let files = text::count(pack.files.len(), "file");
+    print(format!("Wrote {files} to {}.\n{next}\n", text::printable(&*folder)))?;
     Ok(Status::Done)
 }
 

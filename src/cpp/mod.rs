@@ -25,7 +25,6 @@ pub use highlight::highlight;
 pub use includes::{Include, includes, relative_path};
 pub use lexer::{Token, TokenKind, code_tokens, directives, is_keyword, tokens};
 pub use outline::Outline;
-#[cfg_attr(not(test), expect(unused_imports, reason = "the safety checks use it"))]
 pub use sanitizers::sanitizer_switch;
 #[expect(unused_imports, reason = "repair reads it")]
 pub use syntax::parse;

@@ -8,7 +8,6 @@ use super::{TokenKind, lexer};
 use crate::text::pattern;
 
 /// The line of the first such attribute, pragma, option hook or macro, in any branch of an `#if`.
-#[cfg_attr(not(test), expect(dead_code, reason = "the safety checks use it"))]
 pub fn sanitizer_switch(source: &[u8]) -> Option<usize> {
     static SWITCH: LazyLock<Regex> = LazyLock::new(|| {
         pattern(

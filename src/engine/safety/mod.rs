@@ -24,19 +24,6 @@ pub const CHECKS: [&str; 2] = [bounds::CHECK, leaks::CHECK];
 /// Valid C and C++. Overruns its array if it is given an argument, and never frees it.
 const TRIAL: &str = "#include <stdlib.h>\nint main(int count, char** words) { return ((char*)calloc(2, 1))[count]; }\n";
 
-/// Parts of the names by which a source switches the checks off, or tells that they are on.
-const SWITCHES: [&str; 9] = [
-    "no_sanitize",
-    "no_address_safety",
-    "disable_sanitizer",
-    "address_sanitizer",
-    "__SANITIZE_",
-    "__asan_",
-    "__ubsan_",
-    "__sanitizer_",
-    "ASAN_OPTIONS",
-];
-
 #[derive(Clone, Copy, PartialEq)]
 enum Check {
     Bounds,
@@ -233,9 +220,7 @@ fn undecided(check: Check, run: &Run, files: &Files) -> Finding {
 fn switched_off(check: Check, built: &[String], files: &Files) -> Option<Finding> {
     let place = built.iter().find_map(|path| {
         let source = text::utf16_to_utf8(files.get(path)?);
-        let is_switch = |token: &cpp::Token| SWITCHES.iter().any(|name| token.text.contains(name));
-        let mut code = cpp::tokens(&source).filter(|token| token.kind != cpp::TokenKind::Comment);
-        Place::at(path, code.find(is_switch)?.line, files)
+        Place::at(path, cpp::sanitizer_switch(&source)?, files)
     })?;
     let why = format!(
         "The memory checks saw nothing, but {} can switch them off, so a person must look.",

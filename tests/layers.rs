@@ -6,7 +6,8 @@ use std::path::Path;
 /// A module may use those before it.
 const ORDER: &[&str] = &[
     "text", "files", "sheet", "evidence", "check", "results", "pack", "cpp", "intake", "sandbox",
-    "cache", "compile", "engine", "kinds", "rules", "score", "report", "pipeline", "export", "cli",
+    "cache", "compile", "mutate", "engine", "kinds", "rules", "repair", "score", "report",
+    "pipeline", "export", "cli",
 ];
 
 #[test]

@@ -65,6 +65,7 @@ fn grade(root: &Root, container: Container) -> Result<Graded> {
         cache: false,
         sanitize: true,
         shrink: true,
+        repair: true,
         fixed_maximum: true,
     };
     let mut grader = Grader::start(&pack, &options)?;

@@ -50,6 +50,7 @@ impl MachineArgs {
             cache: !self.no_cache,
             sanitize: true,
             shrink: true,
+            repair: true,
             fixed_maximum: false,
         }
     }
@@ -65,10 +66,18 @@ pub struct GradingArgs {
     /// Do not search for the smallest board that shows a failure
     #[arg(long)]
     no_shrink: bool,
+    /// Do not search for the small edit that mends a failing program
+    #[arg(long)]
+    no_repair: bool,
 }
 
 impl GradingArgs {
     pub fn options(&self) -> Options {
-        Options { sanitize: !self.no_sanitize, shrink: !self.no_shrink, ..self.machine.options() }
+        Options {
+            sanitize: !self.no_sanitize,
+            shrink: !self.no_shrink,
+            repair: !self.no_repair,
+            ..self.machine.options()
+        }
     }
 }

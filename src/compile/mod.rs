@@ -145,7 +145,6 @@ impl Builder {
 
     /// Builds edited files from the same root and under the same standard as the original ones.
     /// Only the units that include an edited file are compiled again, and nothing goes to disk.
-    #[expect(dead_code)]
     pub fn rebuild(&self, edited: &Files, original: &Report) -> Result<Build> {
         let sources = Sources::read(edited, &self.recipe);
         self.for_edits()?.build_sources(sources, Variant::Plain, original.choice.as_ref())

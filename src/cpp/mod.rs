@@ -26,7 +26,6 @@ pub use includes::{Include, includes, relative_path};
 pub use lexer::{Token, TokenKind, code_tokens, directives, is_keyword, tokens};
 pub use outline::Outline;
 pub use sanitizers::sanitizer_switch;
-#[expect(unused_imports, reason = "repair reads it")]
 pub use syntax::parse;
 pub use syntax::{children, walk};
 

@@ -47,7 +47,6 @@ impl Budget {
     }
 }
 
-#[expect(dead_code, reason = "repair reads it")]
 /// The tree of a source as it was written, so that a node's byte range is a span of `source`.
 /// `None` for one far beyond a student's program in size.
 pub fn parse(source: &[u8], language: Language) -> Option<Tree> {

@@ -51,17 +51,14 @@ pub trait Judge: Send + Sync {
     }
 
     /// Cheapest first. A program passes every behavioural check if it passes all of these.
-    #[expect(dead_code)]
     fn tests(&self) -> Vec<Box<dyn Test + '_>>;
 
     /// Up to `count` tests on generated inputs, always the same ones. None without a generator.
-    #[expect(dead_code)]
     fn fresh_tests(&self, _count: u64) -> Result<Vec<Box<dyn Test + '_>>> {
         Ok(Vec::new())
     }
 
     /// The smallest input found on which the program fails as it does on this check.
-    #[expect(dead_code)]
     fn smallest_failure(
         &self,
         _check_id: &CheckId,

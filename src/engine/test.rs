@@ -7,7 +7,6 @@ use super::suite::Suite;
 use super::{Runner, Subject};
 use crate::results::CheckId;
 
-#[expect(dead_code)]
 pub trait Test: Send + Sync {
     fn passes(&self, program: &dyn Runner) -> Result<bool>;
 

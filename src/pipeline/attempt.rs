@@ -22,7 +22,7 @@ impl Grader {
             let upload = submission.attempts[attempt].open()?;
             hash = files::hash(&upload.files);
             let mut judgement = match upload.refusal {
-                None => self.examine_best_version(&upload.files)?,
+                None => self.examine_best_version(&upload.files, "")?,
                 refusal => self.examine(&upload.files, refusal)?.0,
             };
             judgement.notes.splice(0..0, upload.notes);

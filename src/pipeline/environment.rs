@@ -24,6 +24,7 @@ pub struct Options {
     pub cache: bool,
     pub sanitize: bool,
     pub shrink: bool,
+    pub repair: bool,
     /// The maximum score is set elsewhere, so a check that cannot run here waits for a person.
     pub fixed_maximum: bool,
 }
@@ -39,6 +40,7 @@ pub enum Confine {
 
 pub struct Environment {
     pub builder: Builder,
+    pub cache: Arc<Cache>,
     pub isolation: Isolation,
     /// For whoever runs the command.
     pub warnings: Vec<String>,
@@ -55,13 +57,9 @@ impl Environment {
         let sandbox = Arc::new(Sandbox::start(options.jobs, options.confine != Confine::No)?);
         let isolation = sandbox.isolation();
         let warnings = isolation_warning(isolation, options.confine)?.into_iter().collect();
-        let builder = Builder::start(
-            recipe,
-            pack.settings.limits,
-            sandbox,
-            Arc::new(Cache::open(options.cache)?),
-        )?;
-        Ok(Self { builder, isolation, warnings })
+        let cache = Arc::new(Cache::open(options.cache)?);
+        let builder = Builder::start(recipe, pack.settings.limits, sandbox, Arc::clone(&cache))?;
+        Ok(Self { builder, cache, isolation, warnings })
     }
 
     /// Builds the pack's own programs, and reads its cases.

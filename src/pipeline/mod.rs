@@ -2,6 +2,7 @@
 
 mod attempt;
 mod environment;
+mod repair;
 mod versions;
 
 use anyhow::Result;
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 
 pub use environment::{Confine, Environment, Options};
 
+use crate::cache::Key;
 use crate::engine::Judge;
 use crate::engine::safety::Safety;
 use crate::files;
@@ -26,6 +28,8 @@ pub struct Grader {
     checks: Vec<CheckSpec>,
     safety: Safety,
     options: Options,
+    /// Stands for the pack in the keys of cached repairs.
+    pack_key: Key,
     /// The results of a class of nobody.
     blank: Results,
 }
@@ -62,7 +66,17 @@ impl Grader {
             ..Results::default()
         };
         let rubric = Rubric::of(pack, &checks, &judge.known_mistakes())?;
-        Ok(Self { rubric, environment, judge, rules, checks, safety, options: *options, blank })
+        Ok(Self {
+            rubric,
+            environment,
+            judge,
+            rules,
+            checks,
+            safety,
+            options: *options,
+            pack_key: repair::pack_key(pack)?,
+            blank,
+        })
     }
 
     /// What an instructor should hear before grading begins. It may name a hidden case.

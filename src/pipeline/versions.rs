@@ -14,6 +14,7 @@ use crate::text;
 const MAX_VERSIONS: usize = 6;
 
 struct Version {
+    files: Files,
     judgement: Judgement,
     report: Report,
     points: f64,
@@ -22,7 +23,7 @@ struct Version {
 impl Grader {
     /// Each further version is what builds once a file that has a rival is left out. They are tried
     /// only while the best so far fails something, and the likelier one wins a tie.
-    pub(super) fn examine_best_version(&self, files: &Files) -> Result<Judgement> {
+    pub(super) fn examine_best_version(&self, files: &Files, wrapper: &str) -> Result<Judgement> {
         let first = self.version(files)?;
         let mut waiting = VecDeque::from_iter(first.next_without(&BTreeSet::new()));
         let mut tried = BTreeSet::from([BTreeSet::new()]);
@@ -45,12 +46,18 @@ impl Grader {
         }
         beaten.retain(|version| version.builds() && version.points < best.points);
         best.state_choice_over(&beaten);
+        self.add_repair(&best.files, wrapper, &mut best.judgement);
         Ok(best.judgement)
     }
 
     fn version(&self, files: &Files) -> Result<Version> {
         let (judgement, report) = self.examine(files, None)?;
-        Ok(Version { points: self.rubric.automatic_points(&judgement), judgement, report })
+        Ok(Version {
+            files: files.clone(),
+            points: self.rubric.automatic_points(&judgement),
+            judgement,
+            report,
+        })
     }
 }
 

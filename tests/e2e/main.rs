@@ -14,6 +14,8 @@ mod intake;
 
 mod program;
 
+mod repair;
+
 mod reports;
 
 mod rules;

@@ -1,0 +1,125 @@
+//! One slip that was made in several places, by habit or by copying.
+
+use std::collections::BTreeMap;
+
+use super::{Edit, Node, Proposer, Sort};
+use crate::mutate::syntax::NodeId;
+
+const MAX_PLACES: usize = 40;
+/// A less likely edit is not tried in several places at once.
+const MIN_LIKELIHOOD: f64 = 0.14;
+
+/// What the places of one repeated slip have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Family {
+    sort: Sort,
+    /// What is done in each place, with as much of the code around it as must be alike.
+    pattern: String,
+    /// The statement or function that holds them all, or `None` for the whole program.
+    within: Option<NodeId>,
+}
+
+pub fn propose(proposer: &mut Proposer) {
+    let mut families = BTreeMap::<Family, Vec<usize>>::new();
+    for (index, edit) in
+        proposer.edits.iter().enumerate().filter(|(_, it)| it.likelihood >= MIN_LIKELIHOOD)
+    {
+        let anchor = edit.changes[0].anchor;
+        let node = proposer.sources[anchor.file].node(anchor.index);
+        for pattern in patterns(proposer, edit, node) {
+            for within in surroundings(node) {
+                let family = Family { sort: edit.sort, pattern: pattern.clone(), within };
+                families.entry(family).or_default().push(index);
+            }
+        }
+    }
+    for (family, members) in families {
+        if let Some(edit) = joined(proposer, &family, &members) {
+            proposer.push(edit);
+        }
+    }
+}
+
+fn surroundings(node: Node) -> Vec<Option<NodeId>> {
+    // An `if` holds all of its `else if`s, so its condition and first branch are taken alone too.
+    let statements = node
+        .ancestors()
+        .filter(|it| it.is_statement() || it.is("declaration") || it.is_condition());
+    let branch = node.ancestors().find(|it| {
+        it.is("if_statement") && it.alternative().is_some_and(|rest| !rest.contains(node))
+    });
+    let near = statements.take(4).chain(node.function()).map(Node::id);
+    let mut all: Vec<_> =
+        near.chain(branch.and_then(|it| it.word("if")).map(Node::id)).map(Some).collect();
+    all.push(None);
+    all
+}
+
+fn patterns(proposer: &Proposer, edit: &Edit, node: Node) -> Vec<String> {
+    let describe = |change: &super::Change| {
+        let old = &proposer.sources[change.anchor.file].text[change.range.clone()];
+        format!("{} -> {};", old.trim(), change.text.trim())
+    };
+    let action: String = edit.changes.iter().map(describe).collect();
+    let around =
+        if node.children().next().is_some() { node } else { node.parent().unwrap_or(node) };
+    let mut patterns = vec![format!("{action} in {}", around.spelling())];
+    match edit.sort {
+        Sort::Comparison => {
+            patterns.extend(
+                node.field("right").map(|right| format!("{action} before {}", right.spelling())),
+            );
+            // `<` and `>` together.
+            if edit.likelihood >= 1.0 {
+                patterns.push(format!("length {}", edit.changes[0].text.len()));
+            }
+        }
+        // Each change has its own text here, but all are of one kind.
+        Sort::Else
+        | Sort::Read
+        | Sort::Reference
+        | Sort::InitialValue
+        | Sort::Swap
+        | Sort::Arithmetic
+        | Sort::Logic
+            if edit.likelihood >= 1.0 =>
+        {
+            patterns.push(format!("likelihood {}", edit.likelihood));
+        }
+        Sort::Text => patterns.push(changed_words(&action)),
+        _ => {}
+    }
+    patterns.push(action);
+    patterns
+}
+
+/// The words that only one side of `old -> new` has, so that one misspelling is found in many texts.
+fn changed_words(action: &str) -> String {
+    let (old, new) = action.trim_end_matches(';').split_once(" -> ").unwrap_or((action, ""));
+    let only_in = |a: &str, b: &str| {
+        a.split(' ').filter(|word| !b.split(' ').any(|it| it == *word)).collect::<String>()
+    };
+    format!("{} => {}", only_in(old, new), only_in(new, old))
+}
+
+fn joined(proposer: &Proposer, family: &Family, members: &[usize]) -> Option<Edit> {
+    let mut members = members.to_vec();
+    members.dedup();
+    if !(2..=MAX_PLACES).contains(&members.len()) {
+        return None;
+    }
+    let mut edit = proposer.edits[members[0]].clone();
+    for other in members[1..].iter().map(|&index| &proposer.edits[index]) {
+        if other.changes.iter().any(|new| edit.changes.iter().any(|old| old.overlaps(new))) {
+            return None;
+        }
+        edit.changes.extend(other.changes.iter().cloned());
+        edit.places.extend(&other.places);
+    }
+    let is_habit = matches!(
+        family.sort,
+        Sort::Comparison | Sort::Text | Sort::Jump | Sort::Read | Sort::Format | Sort::Type
+    ) || edit.likelihood > 1.0;
+    edit.likelihood *= if is_habit { 0.4 } else { 0.2 / (members.len() as f64).sqrt() };
+    Some(edit)
+}

@@ -1,0 +1,416 @@
+//! What a twin branch or function has, and this one lacks.
+//!
+//! Beginners write one branch and copy it, so the program itself shows what each copy should hold.
+
+use std::collections::{BTreeMap, HashMap};
+
+use memchr::memmem;
+
+use super::{Change, Node, Proposer, Sort, kinship, parenthesised};
+
+/// A longer statement or test is not copied.
+const MAX_TOKENS: usize = 60;
+/// How many statements or tests are tried in one place.
+const MAX_COPIES: usize = 8;
+/// The bytes on each side of a change that are looked for elsewhere.
+const CONTEXT: usize = 7;
+
+type Renaming<'a> = HashMap<&'a str, &'a str>;
+
+pub fn propose(proposer: &mut Proposer) {
+    favour_familiar_code(proposer);
+    missing_statements(proposer);
+    missing_tests(proposer);
+}
+
+/// An edit is likelier where it turns code that is found nowhere else into code that is.
+fn favour_familiar_code(proposer: &mut Proposer) {
+    let squeeze =
+        |text: &str| text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<_>>();
+    let program: Vec<_> =
+        proposer.sources.iter().flat_map(|source| squeeze(&source.text)).collect();
+    for edit in &mut proposer.edits {
+        let [change] = &edit.changes[..] else { continue };
+        if change.range.len() > 20 || change.text.len() > 20 {
+            continue;
+        }
+        let source = &proposer.sources[change.anchor.file];
+        let bytes = source.text.as_bytes();
+        let is_code = |byte: &&u8| !byte.is_ascii_whitespace();
+        let mut before: Vec<_> = bytes[..change.range.start]
+            .iter()
+            .rev()
+            .filter(is_code)
+            .take(CONTEXT)
+            .copied()
+            .collect();
+        before.reverse();
+        let after: Vec<_> =
+            bytes[change.range.end..].iter().filter(is_code).take(CONTEXT).copied().collect();
+        let count = |middle: &str| {
+            memmem::find_iter(
+                &program,
+                &[&before, &squeeze(middle), &after].map(Vec::as_slice).concat(),
+            )
+            .take(2)
+            .count()
+        };
+        edit.likelihood *=
+            match (count(&source.text[change.range.clone()]) > 1, count(&change.text) > 0) {
+                (false, true) => 2.0,
+                (true, false) => 0.6,
+                _ => 1.0,
+            };
+    }
+}
+
+/// A statement's outline: what is left when names, values and signs are ignored.
+fn shape(statement: Node) -> String {
+    let outline = statement.tokens().take(MAX_TOKENS).filter_map(|token| match token.kind() {
+        "number_literal" | "+" | "-" | "identifier" | "field_identifier" => None,
+        "--" | "+=" | "-=" => Some("++"),
+        "<=" | ">" | ">=" => Some("<"),
+        kind => Some(kind),
+    });
+    outline.collect()
+}
+
+/// The names and values in which two statements of one shape differ.
+fn renaming<'a>(from: Node<'a>, to: Node<'a>) -> Renaming<'a> {
+    let words = |node: Node<'a>| {
+        node.tokens()
+            .filter(|it| {
+                it.kind().ends_with("identifier")
+                    || it.is("string_literal")
+                    || it.is("char_literal")
+            })
+            .map(Node::text)
+    };
+    words(from).zip(words(to)).filter(|(old, new)| old != new).collect()
+}
+
+/// The code as it would be written at `place`: renamed, and with each name that is not visible
+/// there exchanged for the likest that is. `None` if there is none.
+fn transplant(proposer: &Proposer, code: Node, place: Node, renaming: &Renaming) -> Option<String> {
+    let scopes = proposer.scopes;
+    let (mut text, mut done) = (String::new(), code.start());
+    for token in code.tokens() {
+        let mut word = renaming.get(token.text()).copied().unwrap_or(token.text());
+        if let Some(used) =
+            scopes.resolve(token).filter(|it| token.is("identifier") && !code.contains(it.name))
+        {
+            let fits = |other: &&crate::mutate::scope::Variable| {
+                other.of_type == used.of_type && other.is_constant == used.is_constant
+            };
+            if scopes.find(word, place).filter(fits).is_none() {
+                let others = scopes
+                    .visible_at(place)
+                    .filter(fits)
+                    .map(|it| (kinship(token.text(), it.name.text()), it.name.text()));
+                word = others
+                    .filter(|(kinship, _)| *kinship >= 0.8)
+                    .max_by(|a, b| a.0.total_cmp(&b.0))?
+                    .1;
+            }
+        } else if !token.is("string_literal")
+            && !token.is("char_literal")
+            && !token.is("field_identifier")
+        {
+            word = token.text();
+        }
+        text += &code.source.text[done..token.start()];
+        text += word;
+        done = token.end();
+    }
+    Some(text)
+}
+
+/// A statement with its neighbours, and their shapes.
+struct Slot<'a> {
+    statement: Node<'a>,
+    shape: String,
+    previous: Option<usize>,
+    next: Option<usize>,
+}
+
+fn slots<'a>(proposer: &Proposer<'a>) -> Vec<Slot<'a>> {
+    let is_list = |it: &&Node| {
+        matches!(it.kind(), "compound_statement" | "case_statement")
+            || it.is("expression_statement") && !it.is_in_list()
+    };
+    let mut slots = Vec::new();
+    for statements in proposer.nodes.iter().filter(is_list).map(|list| list.statements()) {
+        let indices = slots.len()..slots.len() + statements.len();
+        for (index, statement) in indices.clone().zip(statements) {
+            let within = |index: usize| indices.contains(&index).then_some(index);
+            let (previous, next) = (within(index.wrapping_sub(1)), within(index + 1));
+            slots.push(Slot { statement, shape: shape(statement), previous, next });
+        }
+    }
+    slots
+}
+
+fn is_copyable(statement: Node) -> bool {
+    (statement.is("expression_statement")
+        || statement.is("if_statement")
+        || statement.is("for_statement"))
+        && statement.tokens().nth(MAX_TOKENS).is_none()
+        && !statement.mentions("break")
+        && !statement.mentions("continue")
+}
+
+/// Beside each statement, tries those that stand beside its twins, and its own counterpart.
+fn missing_statements(proposer: &mut Proposer) {
+    let slots = slots(proposer);
+    let mut by_shape = HashMap::<&str, Vec<&Slot>>::new();
+    for slot in &slots {
+        by_shape.entry(&slot.shape).or_default().push(slot);
+    }
+    for slot in
+        slots.iter().filter(|it| it.statement.is_statement() || it.statement.is("declaration"))
+    {
+        let here = slot.statement;
+        let siblings: Vec<_> =
+            here.parent().filter(|_| here.is_in_list()).map_or(vec![here], Node::statements);
+        let present: Vec<String> =
+            siblings.iter().map(|it| it.text().split_whitespace().collect()).collect();
+        for is_after in [true, false] {
+            let beside = |slot: &Slot| {
+                if is_after { slot.next } else { slot.previous }.map(|index| &slots[index])
+            };
+            let place = if is_after { here.tokens().last().unwrap_or(here) } else { here };
+            let place = if here.is("declaration") { place } else { here };
+            let mut copies = BTreeMap::<String, f64>::new();
+            let mut offer = |text: Option<String>, likelihood: f64| {
+                if let Some(text) =
+                    text.filter(|it| !present.contains(&it.split_whitespace().collect()))
+                {
+                    let best = copies.entry(text).or_default();
+                    *best = best.max(likelihood) + 0.01;
+                }
+            };
+            for twin in by_shape[&*slot.shape]
+                .iter()
+                .filter(|twin| twin.statement != here)
+                .take(4 * MAX_COPIES)
+            {
+                let Some(model) = beside(twin).filter(|it| is_copyable(it.statement)) else {
+                    continue;
+                };
+                // Likeliest where the gap closes: what follows the model follows here too.
+                let closes = beside(model).map(|it| &it.shape) == beside(slot).map(|it| &it.shape);
+                let is_same = twin.statement.spelling() == here.spelling();
+                let likelihood = if closes { 0.4 } else { 0.06 } * if is_same { 1.5 } else { 1.0 };
+                offer(transplant(proposer, model.statement, place, &Renaming::new()), likelihood);
+                offer(
+                    transplant(proposer, model.statement, place, &renaming(twin.statement, here)),
+                    likelihood,
+                );
+            }
+            if is_copyable(here) {
+                for renaming in counterparts(proposer, here) {
+                    offer(
+                        transplant(proposer, here, here, &renaming),
+                        if is_after { 0.12 } else { 0.1 },
+                    );
+                }
+            }
+            if is_after && slot.next.is_none() {
+                for update in updates(proposer, here) {
+                    offer(Some(update), 0.1);
+                }
+            }
+            for (text, likelihood) in likeliest(copies) {
+                let change = if is_after {
+                    Change::insert_after(here, &text)
+                } else {
+                    Change::insert_before(here, &text)
+                };
+                proposer.add(Sort::MissingStatement, likelihood, [change]);
+            }
+        }
+    }
+}
+
+fn likeliest(copies: BTreeMap<String, f64>) -> Vec<(String, f64)> {
+    let mut copies: Vec<_> = copies.into_iter().collect();
+    copies.sort_by(|a, b| b.1.total_cmp(&a.1));
+    copies.truncate(MAX_COPIES);
+    copies
+}
+
+/// Renamings that turn code about `hp1` into code about `hp2`, or about rows into columns: one
+/// for each way in which names pair up.
+fn counterparts<'a>(proposer: &Proposer<'a>, code: Node<'a>) -> Vec<Renaming<'a>> {
+    let scopes = proposer.scopes;
+    let mut by_difference = BTreeMap::<String, Renaming>::new();
+    for used in
+        code.tokens().filter(|it| it.is("identifier")).filter_map(|name| scopes.resolve(name))
+    {
+        let name = used.name.text();
+        for other in scopes.visible_at(code).filter(|it| it.of_type == used.of_type) {
+            let other = other.name.text();
+            if other != name && kinship(name, other) >= 1.0 {
+                let pairs = name.chars().zip(other.chars());
+                let difference = pairs.filter(|(a, b)| a != b).take(1).flat_map(|(a, b)| [a, b]);
+                by_difference
+                    .entry(difference.collect::<String>().to_lowercase())
+                    .or_default()
+                    .insert(name, other);
+            }
+        }
+    }
+    by_difference.into_values().collect()
+}
+
+/// Steps that are often forgotten at the end of a block: counting on, and noting a new best.
+fn updates(proposer: &Proposer, last: Node) -> Vec<String> {
+    let scopes = proposer.scopes;
+    let is_variable =
+        |it: Node| it.is("identifier") && scopes.resolve(it).is_some_and(|it| !it.is_constant);
+    let tests = last.ancestors().skip(1).filter_map(Node::condition).take(2);
+    let mut updates = Vec::new();
+    for (left, right) in
+        tests.flat_map(Node::descendants).filter(|it| it.is_comparison()).filter_map(Node::operands)
+    {
+        for (target, other) in [(left, right), (right, left)]
+            .into_iter()
+            .filter(|(it, _)| is_variable(*it) && scopes.is_number(*it))
+        {
+            updates.extend(["++", "--"].map(|step| format!("{}{step};", target.text())));
+            updates.extend(
+                (!other.is_literal()).then(|| format!("{} = {};", target.text(), other.text())),
+            );
+        }
+    }
+    updates
+}
+
+/// Adds to each condition the tests that other conditions make on the same variables.
+fn missing_tests<'a>(proposer: &mut Proposer<'a>) {
+    let is_test = |it: &Node| {
+        it.is_tested()
+            && (it.is_comparison()
+                || it.is("call_expression")
+                || it.operator() == "!"
+                || it.is("identifier"))
+    };
+    let mut tests = BTreeMap::<String, Node>::new();
+    for test in proposer
+        .nodes
+        .iter()
+        .copied()
+        .filter(is_test)
+        .filter(|it| it.tokens().nth(MAX_TOKENS / 2).is_none())
+    {
+        tests.entry(test.spelling()).or_insert(test);
+    }
+    let is_returned =
+        |it: &Node| it.parent_is("return_statement") && (it.is_logical() || it.is_comparison());
+    for condition in
+        proposer.nodes.clone().into_iter().filter(|it| it.is_condition() || is_returned(it))
+    {
+        let own = condition.spelling();
+        let mut copies = BTreeMap::<String, f64>::new();
+        let mut offer = |text: Option<String>, likelihood: f64| {
+            if let Some(text) =
+                text.filter(|it| !own.contains(&it.split_whitespace().collect::<String>()))
+            {
+                let best = copies.entry(text).or_default();
+                *best = best.max(likelihood);
+            }
+        };
+        for &test in tests.values().take(40 * MAX_COPIES) {
+            // A bound on `row - 1` belongs with a condition that uses `row - 1`.
+            let subject = test.field("left").map_or_else(|| test.spelling(), Node::spelling);
+            let is_about_it = condition.descendants().any(|it| {
+                it.end() - it.start() <= 2 * subject.len() + 2 && it.spelling() == subject
+            });
+            let is_near = test.function() == condition.function();
+            if is_about_it || is_near {
+                let likelihood = if is_about_it
+                    && subject.len() > 3
+                    && test.field("left").is_some_and(|it| it.is("binary_expression"))
+                {
+                    0.5
+                } else if is_about_it {
+                    0.12
+                } else {
+                    0.04
+                };
+                offer(transplant(proposer, test, condition, &Renaming::new()), likelihood);
+            }
+        }
+        for test in condition.descendants().filter(is_test) {
+            for renaming in counterparts(proposer, test) {
+                offer(transplant(proposer, test, condition, &renaming), 0.2);
+            }
+        }
+        for bound in bounds(proposer, condition) {
+            offer(Some(bound), 0.35);
+        }
+        let is_disjunction = condition.operator() == "||";
+        for (test, likelihood) in likeliest(copies) {
+            let rest =
+                if is_disjunction { parenthesised(condition) } else { condition.text().to_owned() };
+            let (both, either) = if is_disjunction {
+                (0.4, 1.0)
+            } else if condition.is_logical() {
+                (1.0, 0.1)
+            } else {
+                (1.0, 0.5)
+            };
+            proposer.replace(
+                Sort::Condition,
+                likelihood * both,
+                condition,
+                format!("{test} && {rest}"),
+            );
+            proposer.replace(
+                Sort::Condition,
+                likelihood * either,
+                condition,
+                format!("{} || {test}", condition.text()),
+            );
+        }
+        missing_character(proposer, condition);
+    }
+}
+
+/// The tests that keep each index of a condition inside its array.
+fn bounds(proposer: &Proposer, condition: Node) -> Vec<String> {
+    let mut bounds = Vec::new();
+    for access in condition.descendants().filter(|it| it.is("subscript_expression")) {
+        let Some(index) = access.subscript().filter(|it| !it.is_literal()) else { continue };
+        let dimension =
+            std::iter::successors(access.field("argument"), |it| it.field("argument")).count();
+        let array = access.tokens().next().and_then(|name| proposer.scopes.resolve(name));
+        let size = array.and_then(|it| it.name.ancestors().nth(dimension)?.field("size"));
+        if !index.is_binary(&["+"]) {
+            bounds.push(format!("{} >= 0", index.text()));
+        }
+        if let Some(size) = size.filter(|_| !index.is_binary(&["-"])) {
+            bounds.push(format!("{} < {}", index.text(), size.text()));
+        }
+    }
+    bounds
+}
+
+/// A list such as `c == 'a' || c == 'e'` that lacks one of a well-known set of characters.
+fn missing_character(proposer: &mut Proposer, condition: Node) {
+    const SETS: [&str; 4] = ["aeiouy", "AEIOUY", " \t\n", ".!?"];
+    let Some(last) = condition.field("right").filter(|_| condition.operator() == "||") else {
+        return;
+    };
+    let Some(listed) = last.tokens().find(|it| it.is("char_literal")) else { return };
+    let literal = |character: char| format!("'{}'", character.escape_default());
+    for set in SETS
+        .iter()
+        .filter(|set| set.chars().filter(|&it| condition.mentions(&literal(it))).count() >= 2)
+    {
+        for missing in set.chars().map(literal).filter(|it| !condition.mentions(it)) {
+            let test = format!(" || {}", last.text().replace(listed.text(), &missing));
+            proposer.add(Sort::Condition, 0.5, [Change::suffix(condition, test)]);
+        }
+    }
+}

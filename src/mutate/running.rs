@@ -1,0 +1,151 @@
+//! Runs one mutant of a schema, and reads what the code in `runtime.h` reports.
+
+use std::collections::BTreeSet;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use anyhow::Result;
+use regex::bytes::Regex;
+
+use super::sites::MAX_SWITCHED_SITES;
+use crate::compile::Program;
+use crate::sandbox::{Ending, Input, OutputFile, Run, Runner};
+use crate::text::byte_pattern;
+
+/// How many of its runs a trace keeps.
+const MAX_SAMPLES: usize = 10;
+/// The sandbox may drop the middle of a longer standard error, and our reports with it.
+const MAX_STDERR: usize = 100_000;
+
+/// How a mutant is run.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    /// A run is stopped, as a timeout, after so many rounds of loops and calls.
+    pub max_steps: u64,
+    /// What each byte of an uninitialised local variable holds.
+    pub filler: u8,
+}
+
+/// What some runs did.
+#[derive(Clone, Default)]
+pub struct Trace {
+    pub runs: usize,
+    /// Of the longest run, rounded up to a power of two. 0 for fewer than 1,024.
+    pub steps: u64,
+    /// The bytes that the run with most output wrote.
+    pub output: usize,
+    /// Whether a run was stopped at a limit.
+    pub was_stopped: bool,
+    /// Roughly the microseconds that they took, worked out from counts alone.
+    pub work: u64,
+    /// The first inputs, each with a hash of its output.
+    pub samples: Vec<(Input, blake3::Hash)>,
+    pub(super) sites: BTreeSet<usize>,
+    pub(super) lost_reports: bool,
+}
+
+impl Trace {
+    pub fn covers_the_same_as(&self, other: &Self) -> bool {
+        self.sites == other.sites
+    }
+}
+
+/// All that a run wrote to standard output and to files.
+fn output_of(run: &Run) -> impl Iterator<Item = &[u8]> {
+    let files = run.output_files.values().chain([&run.output_file]).filter_map(|file| match file {
+        OutputFile::Written(content) => Some(&content[..]),
+        _ => None,
+    });
+    files.chain([&run.stdout[..]])
+}
+
+pub fn hash_of_output(run: &Run) -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    for part in output_of(run) {
+        hasher.update(part);
+    }
+    hasher.finalize()
+}
+
+/// One program: a mutant, the original under a trace, or a plain build whose work is counted.
+pub struct Mutant<'a> {
+    program: &'a Program,
+    /// The value of `GRIDGRADE_MUTANT`. `None` for a plain build.
+    setting: Option<String>,
+    is_traced: bool,
+    trace: Mutex<Trace>,
+}
+
+impl<'a> Mutant<'a> {
+    pub fn plain(program: &'a Program) -> Self {
+        Self { program, setting: None, is_traced: false, trace: Mutex::default() }
+    }
+
+    /// `choices` pairs each site that is switched with its mutant.
+    pub(super) fn switched(
+        program: &'a Program,
+        choices: &[(usize, usize)],
+        is_traced: bool,
+        Conditions { max_steps, filler }: Conditions,
+    ) -> Self {
+        let choices: String =
+            choices.iter().map(|(site, mutant)| format!(" {site} {mutant}")).collect();
+        let setting = format!("{max_steps} {} {filler}{choices}", u8::from(is_traced));
+        // Runs whose environments have one length share a fork server, and a stack layout.
+        let setting = Some(format!("{setting:width$}", width = 40 + 12 * MAX_SWITCHED_SITES));
+        Self { program, setting, is_traced, trace: Mutex::default() }
+    }
+
+    pub fn into_trace(self) -> Trace {
+        self.trace.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn record(&self, input: &Input, run: &mut Run) {
+        static REPORT: LazyLock<Regex> =
+            LazyLock::new(|| byte_pattern(r"\x1e([RSX])([0-9]{1,18});"));
+        let mut trace = self.trace.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut steps = 0;
+        let mut work = 0;
+        if let Ending::CpuTimeout { seconds } | Ending::WallTimeout { seconds } = run.ending {
+            work = (seconds * 1e6) as u64;
+        }
+        for report in REPORT.captures_iter(&run.stderr).filter(|_| self.setting.is_some()) {
+            let number = report[2]
+                .iter()
+                .rev()
+                .fold(0, |number, digit| 10 * number + u64::from(digit - b'0'));
+            match &report[1] {
+                b"R" => drop(trace.sites.insert(number as usize)),
+                b"S" => steps = number,
+                _ => (steps, run.ending) = (number, Ending::CpuTimeout { seconds: 0.0 }),
+            }
+        }
+        if self.setting.is_some() {
+            run.stderr = REPORT.replace_all(&run.stderr, &[]).into_owned();
+        }
+        let output = output_of(run).map(<[u8]>::len).sum();
+        trace.runs += 1;
+        trace.steps = trace.steps.max(steps);
+        trace.output = trace.output.max(output);
+        trace.was_stopped |= !matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_));
+        trace.lost_reports |= run.stderr.len() > MAX_STDERR;
+        trace.work += work + 900 + output as u64 / 40 + steps / 100;
+        if self.is_traced && trace.samples.len() < MAX_SAMPLES {
+            trace.samples.push((input.clone(), hash_of_output(run)));
+        }
+    }
+}
+
+impl Runner for Mutant<'_> {
+    fn run(&self, input: &Input) -> Result<Run> {
+        let mut run = match &self.setting {
+            Some(setting) => {
+                let mut switched = input.clone();
+                switched.environment.push(("GRIDGRADE_MUTANT".to_owned(), setting.clone()));
+                self.program.forked().run(&switched)?
+            }
+            None => self.program.forked().run(input)?,
+        };
+        self.record(input, &mut run);
+        Ok(run)
+    }
+}

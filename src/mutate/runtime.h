@@ -1,0 +1,91 @@
+/* Switches between the mutants of one program, and counts its steps. Valid C and C++.
+
+   GRIDGRADE_MUTANT holds numbers: the most steps, whether to report each site that is reached,
+   the byte for uninitialised variables, and then pairs of a site and its mutant. Reports go to
+   standard error at once, so that a crash loses none. No header is included and each name has a
+   prefix, since the student's own names and macros are in force here. */
+
+#ifndef GRIDGRADE_MUTANTS_H
+#define GRIDGRADE_MUTANTS_H
+#pragma GCC system_header
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GRIDGRADE_QUOTE(text) #text
+#define GRIDGRADE_QUOTE_VALUE(macro) GRIDGRADE_QUOTE(macro)
+#define GRIDGRADE_LIBC(name) __asm__(GRIDGRADE_QUOTE_VALUE(__USER_LABEL_PREFIX__) #name)
+#define GRIDGRADE_SHARED __attribute__((weak))
+
+char* gridgrade_getenv(const char*) GRIDGRADE_LIBC(getenv);
+long gridgrade_strtol(const char*, char**, int) GRIDGRADE_LIBC(strtol);
+long gridgrade_write(int, const void*, unsigned long) GRIDGRADE_LIBC(write);
+void gridgrade_exit(int) GRIDGRADE_LIBC(_exit);
+
+/* The mutant at the site that was last asked about. */
+GRIDGRADE_SHARED int gridgrade_mutant = 0;
+GRIDGRADE_SHARED struct gridgrade_state {
+    long gg_is_ready, gg_max_steps, gg_is_traced, gg_filler, gg_steps, gg_next_report;
+    /* For each site: its mutant plus 1, 0 for the original, or -1 once it has been reported. */
+    short gg_sites[65536];
+} gridgrade = {0};
+
+GRIDGRADE_SHARED void gridgrade_start(void) {
+    char* gg_rest = gridgrade_getenv("GRIDGRADE_MUTANT");
+    long gg_site;
+    gridgrade.gg_is_ready = 1;
+    gridgrade.gg_max_steps = gridgrade_strtol(gg_rest, &gg_rest, 10);
+    gridgrade.gg_is_traced = gridgrade_strtol(gg_rest, &gg_rest, 10);
+    gridgrade.gg_filler = gridgrade_strtol(gg_rest, &gg_rest, 10);
+    while ((gg_site = gridgrade_strtol(gg_rest, &gg_rest, 10)) != 0) {
+        gridgrade.gg_sites[gg_site] = (short)(gridgrade_strtol(gg_rest, &gg_rest, 10) + 1);
+    }
+}
+
+/* A record separator, a letter for the sort of report, and a number with its last digit first. */
+GRIDGRADE_SHARED void gridgrade_report(char gg_letter, long gg_number) {
+    char gg_record[24];
+    unsigned long gg_length = 2;
+    gg_record[0] = 30;
+    gg_record[1] = gg_letter;
+    for (; gg_number > 0; gg_number /= 10) gg_record[gg_length++] = (char)('0' + gg_number % 10);
+    gg_record[gg_length++] = ';';
+    gridgrade_write(2, gg_record, gg_length);
+}
+
+/* Whether a mutant differs from the original at this site. */
+GRIDGRADE_SHARED int gridgrade_at(int gg_site) {
+    if (!gridgrade.gg_is_ready) gridgrade_start();
+    if (gridgrade.gg_is_traced && !gridgrade.gg_sites[gg_site]) {
+        gridgrade.gg_sites[gg_site] = -1;
+        gridgrade_report('R', gg_site);
+    }
+    gridgrade_mutant = gridgrade.gg_sites[gg_site] - 1;
+    return gridgrade_mutant >= 0;
+}
+
+/* Counts a round of a loop or a call. The count is reported each time that it has doubled. */
+GRIDGRADE_SHARED int gridgrade_step(void) {
+    if (++gridgrade.gg_steps < gridgrade.gg_next_report) return 1;
+    if (!gridgrade.gg_is_ready) gridgrade_start();
+    if (gridgrade.gg_steps >= gridgrade.gg_max_steps) {
+        gridgrade_report('X', gridgrade.gg_steps);
+        gridgrade_exit(1);
+    }
+    gridgrade.gg_next_report = gridgrade.gg_steps < 1024 ? 1024 : 2 * gridgrade.gg_steps;
+    if (gridgrade.gg_next_report > gridgrade.gg_max_steps) gridgrade.gg_next_report = gridgrade.gg_max_steps;
+    if (gridgrade.gg_steps >= 1024) gridgrade_report('S', gridgrade.gg_next_report);
+    return 1;
+}
+
+GRIDGRADE_SHARED int gridgrade_fill(void* gg_start, unsigned long gg_size) {
+    if (!gridgrade.gg_is_ready) gridgrade_start();
+    __builtin_memset(gg_start, (int)gridgrade.gg_filler, gg_size);
+    return 0;
+}
+
+#ifdef __cplusplus
+}
+#endif
+#endif

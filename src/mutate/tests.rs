@@ -1,0 +1,99 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::edit::splice;
+use super::*;
+
+fn source(code: &[u8]) -> Vec<Source> {
+    vec![Source::new("main.cpp", 0, code, false, &cpp::parse(code, Language::Cpp).unwrap())]
+}
+
+fn edited(code: &[u8], edit: &Edit) -> String {
+    let changes = edit.changes.iter().map(|it| (it.range.clone(), it.text.as_bytes()));
+    String::from_utf8_lossy(&splice(code, 0..code.len(), changes)).into_owned()
+}
+
+/// The sort of the edit that turns one body into the other, spacing aside.
+fn sort_of(wrong: &str, right: &str) -> Option<Sort> {
+    let program = |body: &str| {
+        let head =
+            "int f(int row, int col); int hp1, hp2; int n, i, a[9], g[5][7]; double x; string s;";
+        format!("{head}\nint work() {{\n{body}\nreturn n;\n}}\n")
+    };
+    let squeezed = |code: String| code.split_whitespace().collect::<String>();
+    let (wrong, right) = (program(wrong), squeezed(program(right)));
+    let edits = edits::propose(&source(wrong.as_bytes()), &[b"The total is 5\nNo such item\n"]);
+    edits
+        .iter()
+        .find(|edit| squeezed(edited(wrong.as_bytes(), edit)) == right)
+        .map(|edit| edit.sort)
+}
+
+#[test]
+#[rustfmt::skip]
+fn each_common_slip_is_undone_by_one_edit() {
+    for (sort, wrong, right) in [
+        (Sort::Comparison, "if (i > 0) n++;", "if (i >= 0) n++;"),
+        (Sort::Comparison, "if (i < n && n < hp1 && hp2 > i) n++;", "if (i <= n && n <= hp1 && hp2 >= i) n++;"),
+        (Sort::Arithmetic, "n = a[i + 1];", "n = a[i - 1];"),
+        (Sort::Arithmetic, "x = hp1 + hp2 / 2;", "x = (hp1 + hp2) / 2;"),
+        (Sort::Arithmetic, "n = (hp1 - hp2) ^ 2;", "n = (hp1 - hp2) * (hp1 - hp2);"),
+        (Sort::Arithmetic, "n =+ i;", "n += i;"),
+        (Sort::Logic, "while (hp1 > 0 || hp2 > 0) n++;", "while (hp1 > 0 && hp2 > 0) n++;"),
+        (Sort::Logic, "if (0 < i < 9) n++;", "if (0 < i && i < 9) n++;"),
+        (Sort::Logic, "if (i == 1 || 2) n++;", "if (i == 1 || i == 2) n++;"),
+        (Sort::Assignment, "if (i = 3) n++;", "if (i == 3) n++;"),
+        (Sort::OffByOne, "for (i = 1; i < 9; i++) n++;", "for (i = 0; i < 9; i++) n++;"),
+        (Sort::OffByOne, "n = a[i];", "n = a[i - 1];"),
+        (Sort::Name, "if (hp1 < 0) hp2 = 0;", "if (hp1 < 0) hp1 = 0;"),
+        (Sort::Swap, "n = f(hp2, hp1);", "n = f(hp1, hp2);"),
+        (Sort::Swap, "n = g[n][i];", "n = g[i][n];"),
+        (Sort::Type, "int d = sqrt(x); x = d;", "double d = sqrt(x); x = d;"),
+        (Sort::InitialValue, "int sum; sum += i;", "int sum = 0; sum += i;"),
+        (Sort::Else, "if (i) n++;\nif (x) n--;", "if (i) n++; else if (x) n--;"),
+        (Sort::Jump, "switch (i) { case 1: n++; case 2: n--; }", "switch (i) { case 1: n++; break; case 2: n--; }"),
+        (Sort::Return, "if (i) f(i, i);", "if (i) return f(i, i);"),
+        (Sort::Placement, "int t = 0;\nwhile (i--) { t++; n += t; }", "while (i--) { int t = 0; t++; n += t; }"),
+        (Sort::Placement, "while (i--) { n = 0; n += i; }", "n = 0; while (i--) { n += i; }"),
+        (Sort::Placement, "while (i--);\n{ n++; }", "while (i--) { n++; }"),
+        (Sort::ExtraStatement, "n++; i = 0;", "n++;"),
+        (Sort::MissingStatement, "if (x) { a[i] = 0; i++; } else { i--; }", "if (x) { a[i] = 0; i++; } else { a[i] = 0; i--; }"),
+        (Sort::MissingStatement, "if (hp1 < 0) hp1 = 0;", "if (hp1 < 0) hp1 = 0; if (hp2 < 0) hp2 = 0;"),
+        (Sort::Condition, "if (a[i - 1] == 0) n++;", "if (i - 1 >= 0 && a[i - 1] == 0) n++;"),
+        (Sort::Text, "cout << \"The totl is \" << n;", "cout << \"The total is \" << n;"),
+        (Sort::Read, "while (!cin.eof()) { cin >> i; n += i; }", "while (!cin.eof()) { if (!(cin >> i)) break; n += i; }"),
+        (Sort::Reference, "scanf(\"%d\", n);", "scanf(\"%d\", &n);"),
+    ] {
+        assert_eq!(sort_of(wrong, right), Some(sort), "{wrong}");
+    }
+}
+
+#[test]
+fn no_edit_types_in_an_answer() {
+    assert_eq!(sort_of("cout << \"The total is 4\";", "cout << \"The total is 5\";"), None);
+    assert_eq!(sort_of("cout << \"The total is \" << 4;", "cout << \"The total is \" << 5;"), None);
+}
+
+#[test]
+fn a_function_that_only_returns_a_constant_is_not_edited() {
+    assert!(edits::propose(&source(b"bool is_prime(int n) { return false; }"), &[]).is_empty());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(14), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_damaged_source_causes_no_panic(damage in prop::collection::vec((0..2500usize, any::<u8>()), 0..6)) {
+        let mut code = include_bytes!("../../submissions/stratego/never-seeded/homework5.cpp").to_vec();
+        for (at, byte) in damage {
+            code.insert(at, byte);
+        }
+        let sources = source(&code);
+        let sites = Sites::of(&sources);
+        let edits = edits::propose(&sources, &[b"1030 Strat\xc3\xa9go \xff\n"]);
+        Schema { sources: &sources, sites: &sites }.with_mutants(edits.iter().enumerate().step_by(20));
+        for edit in edits.iter().step_by(20) {
+            prop_assert_ne!(edited(&code, edit), String::from_utf8_lossy(&code));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! How one version of a program does on each test, and how long a mutant of it may run there.
+
+use crate::engine::{Judgement, Test};
+use crate::mutate::{Conditions, Mutator, Trace};
+use crate::results::Verdict;
+
+/// About a second of looping, for a test on which the plain program is known to end.
+const PATIENT_STEPS: u64 = 1 << 27;
+/// Any mutant may take so many steps.
+const FREE_STEPS: u64 = 10_000;
+/// A run that writes more than this is taken to spend its steps on writing.
+const LONG_OUTPUT: usize = 4096;
+/// Makes a number large and a truth value true.
+const GARBAGE: u8 = 0x47;
+
+pub struct Outcome {
+    pub passes: bool,
+    pub trace: Trace,
+}
+
+pub struct Baseline {
+    /// One for each test. `None` where the switched build cannot stand in for the plain one.
+    pub outcomes: Vec<Option<Outcome>>,
+    pub work: u64,
+    filler: u8,
+    /// The most steps that the program takes for each byte of a long output.
+    steps_per_byte: u64,
+    /// The most steps that it takes to work out a short output.
+    steps_of_short_runs: u64,
+}
+
+impl Baseline {
+    /// Uninitialised variables hold zero, as they mostly do in a plain build. If that hides every
+    /// failure, they are the cause, and hold garbage instead.
+    ///
+    /// `plain` is the judgement of the program as handed in, and `parent` the baseline of the
+    /// version that this one was edited from.
+    pub fn of(
+        mutator: &Mutator,
+        tests: &[Box<dyn Test + '_>],
+        plain: &Judgement,
+        parent: Option<&Self>,
+    ) -> Self {
+        let zeroed = Self::with_filler(0, mutator, tests, plain, parent);
+        if zeroed.failing().next().is_some() {
+            return zeroed;
+        }
+        let garbled = Self::with_filler(GARBAGE, mutator, tests, plain, parent);
+        Self { work: zeroed.work + garbled.work, ..garbled }
+    }
+
+    fn with_filler(
+        filler: u8,
+        mutator: &Mutator,
+        tests: &[Box<dyn Test + '_>],
+        plain: &Judgement,
+        parent: Option<&Self>,
+    ) -> Self {
+        let ends = |verdict| matches!(verdict, Verdict::Pass | Verdict::Wrong | Verdict::Crash);
+        let always_ends = plain
+            .findings
+            .iter()
+            .all(|found| ends(found.verdict) || found.verdict == Verdict::Pending);
+        let mut baseline = Self {
+            outcomes: Vec::new(),
+            work: 0,
+            filler,
+            steps_per_byte: 2,
+            steps_of_short_runs: 0,
+        };
+        for (index, test) in tests.iter().enumerate() {
+            let verdict = plain
+                .findings
+                .iter()
+                .find(|found| Some(&found.id) == test.check())
+                .map(|found| found.verdict);
+            let max_steps = match parent {
+                Some(parent) => 4 * parent.conditions(&**test, Some(index)).max_steps,
+                None if always_ends || verdict == Some(Verdict::Pass) => PATIENT_STEPS,
+                None => 10 * FREE_STEPS + 8 * test.expected().len() as u64,
+            };
+            let traced = mutator.traced(Conditions { max_steps, filler });
+            let passes = test.passes(&traced).unwrap_or(false);
+            let trace = traced.into_trace();
+            baseline.learn_from(&trace);
+            let misleads = match parent {
+                Some(parent) => matches!(parent.outcomes.get(index), Some(None)),
+                None => !passes && verdict == Some(Verdict::Pass) && filler == 0,
+            };
+            baseline.outcomes.push((!misleads).then_some(Outcome { passes, trace }));
+        }
+        baseline
+    }
+
+    fn learn_from(&mut self, trace: &Trace) {
+        self.work += trace.work;
+        if trace.was_stopped {
+            return;
+        }
+        if trace.output > LONG_OUTPUT {
+            self.steps_per_byte =
+                self.steps_per_byte.max(trace.steps.div_ceil(trace.output as u64));
+        } else {
+            self.steps_of_short_runs = self.steps_of_short_runs.max(trace.steps);
+        }
+    }
+
+    /// The tests that fail, each with its position.
+    pub fn failing(&self) -> impl Iterator<Item = (usize, &Trace)> {
+        let outcomes = self.outcomes.iter().enumerate();
+        outcomes.filter_map(|(index, it)| {
+            it.as_ref().filter(|it| !it.passes).map(|it| (index, &it.trace))
+        })
+    }
+
+    pub fn passing(&self) -> impl Iterator<Item = &Trace> {
+        self.outcomes.iter().flatten().filter(|it| it.passes).map(|it| &it.trace)
+    }
+
+    /// For an input that is not a test's.
+    pub fn any_input(&self) -> Conditions {
+        Conditions { max_steps: 10 * FREE_STEPS + 3 * self.steps_of_short_runs, filler: 0 }
+    }
+
+    /// Enough steps for a mended program, and few enough that one which hangs costs little.
+    pub fn conditions(&self, test: &dyn Test, index: Option<usize>) -> Conditions {
+        let to_write = 2 * self.steps_per_byte * test.expected().len() as u64;
+        let outcome = index.and_then(|index| self.outcomes.get(index)?.as_ref());
+        let known = outcome.filter(|it| it.passes).map_or(0, |it| it.trace.steps);
+        let max_steps = FREE_STEPS + (to_write + 3 * self.steps_of_short_runs).max(3 * known);
+        Conditions { max_steps, filler: self.filler }
+    }
+}

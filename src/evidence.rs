@@ -49,6 +49,12 @@ pub enum Evidence {
         title: String,
         columns: Vec<String>,
         rows: Vec<(String, Vec<u32>)>,
+        /// The counts that are at fault, by row and column.
+        #[serde(default)]
+        faulty: Vec<(usize, usize)>,
+        /// What each column's heading stands for.
+        #[serde(default)]
+        key: Vec<String>,
     },
     Replay(Replay),
 }

@@ -119,12 +119,26 @@ pub fn points(value: f64) -> String {
 /// What to say after an unknown word: the nearest known one, or else all of them.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
-    let likeness = |other: &str| strsim::jaro_winkler(&word.to_lowercase(), &other.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) > 0.8 => format!("Did you mean `{nearest}`?"),
-        Some(_) => format!("The choices are {}.", list(known.iter().map(|k| format!("`{k}`")))),
-        None => "Remove it.".to_owned(),
+    match nearest(word, &known) {
+        Some(nearest) => format!("Did you mean `{nearest}`?"),
+        None if known.is_empty() => "Remove it.".to_owned(),
+        None => format!("The choices are {}.", list(known.iter().map(|k| format!("`{k}`")))),
     }
+}
+
+/// A known word that is a typing slip or two away, or the only one that `word` is short for.
+fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    let folded = |word: &str| word.to_lowercase().replace(['_', ' '], "-");
+    let word = folded(word);
+    let length = word.chars().count();
+    let slips = |other: &str| strsim::osa_distance(&word, &folded(other));
+    let closest = known.iter().copied().min_by_key(|other| slips(other));
+    let mut longer = known.iter().copied().filter(|other| {
+        let other = folded(other);
+        length >= 3 && other.starts_with(&word) || other.ends_with(&format!("/{word}"))
+    });
+    let only_longer = longer.next().filter(|_| longer.next().is_none());
+    closest.filter(|other| slips(other) <= (length / 3).min(2)).or(only_longer)
 }
 
 /// Compiles a pattern that stands in our own source, where a mistake fails every test that uses it.
@@ -160,6 +174,23 @@ mod tests {
         let shown = printable(b"\x1b[2J\0\xff\xe2\x80\xae\xc3\xa9");
         assert_eq!(shown, r"\x1b[2J\x00\xff\u{202e}é");
         assert_eq!(printable(&shown), shown);
+    }
+
+    #[test]
+    fn only_a_near_word_is_suggested() {
+        let known = ["ignore_case", "memory_mb", "rule/no-exit", "build_seconds"];
+        for (typed, meant) in [
+            ("Ignore-Cases", Some("ignore_case")),
+            ("memroy_mb", Some("memory_mb")),
+            ("memory", Some("memory_mb")),
+            ("no-exit", Some("rule/no-exit")),
+            ("ignore_lines", None),
+            ("ignore_space", None),
+            ("rule/no-goto", None),
+            ("build_flags", None),
+        ] {
+            assert_eq!(nearest(typed, &known), meant, "{typed}");
+        }
     }
 
     #[test]

@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<Status> {
             return Err(anyhow!("a bug in gridgrade stopped the grading"));
         }
     };
-    root.write(&ResultsFile::of(&graded, &root.metadata()))?;
+    root.write(&ResultsFile::of(&graded, root.pack()?.settings.hints, &root.metadata()))?;
     print(for_staff(&graded))?;
     Ok(if graded.score.is_some() { Status::Done } else { Status::Fault })
 }
@@ -72,7 +72,7 @@ fn grade(root: &Root, container: Container) -> Result<Graded> {
     grader.warnings().iter().for_each(|warning| warn(warning));
 
     let metadata = root.metadata();
-    if let Some(due) = metadata.due {
+    if let Some(due) = metadata.due.max(metadata.own_due) {
         grader.rubric.fall_back_to_due(due);
     }
     let mut submission =

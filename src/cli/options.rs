@@ -11,10 +11,10 @@ use crate::pipeline::{Confine, Options};
 #[derive(clap::Args)]
 pub struct PackArgs {
     /// `castle`, `stratego`, or the path of a pack
-    assignment: String,
+    pub(super) assignment: String,
     /// Use the cases in this folder in place of the pack's own
     #[arg(long, value_name = "DIR")]
-    cases: Option<PathBuf>,
+    pub(super) cases: Option<PathBuf>,
 }
 
 impl PackArgs {

@@ -4,7 +4,6 @@ use super::{TokenKind, is_keyword, tokens};
 
 /// Each of `source.lines()`, as pieces of text with their class: `comment`, `keyword`, `number`,
 /// `literal`, `directive`, or the empty string for plain text.
-#[cfg_attr(not(test), expect(dead_code, reason = "the marking pages use it"))]
 pub fn highlight(source: &str) -> Vec<Vec<(&'static str, &str)>> {
     let (mut pieces, mut done, mut after_hash) = (Vec::new(), 0, false);
     for token in tokens(source.as_bytes()) {

@@ -20,7 +20,6 @@ use syntax::TooLarge;
 pub use code::*;
 #[cfg_attr(not(test), expect(unused_imports, reason = "the marking pages use it"))]
 pub use fingerprint::fingerprint;
-#[cfg_attr(not(test), expect(unused_imports, reason = "the marking pages use it"))]
 pub use highlight::highlight;
 pub use includes::{Include, includes, relative_path};
 pub use lexer::{Token, TokenKind, code_tokens, directives, is_keyword, tokens};

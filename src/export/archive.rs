@@ -1,6 +1,6 @@
-//! Writes files as a zip or a tar.gz. The same files always give the same bytes.
+//! Writes files as an archive. The same files always give the same bytes.
 
-use std::io::{BufWriter, Write};
+use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::Result;
@@ -10,6 +10,21 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::files::{self, Files};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    Zip,
+    TarGz,
+    Tar,
+}
+
+impl Format {
+    pub fn named(name: &str) -> Option<Self> {
+        let known =
+            [(Self::Zip, &["zip"][..]), (Self::TarGz, &["gz", "tgz"]), (Self::Tar, &["tar"])];
+        known.into_iter().find(|(_, ends)| files::has_extension(name, ends)).map(|found| found.0)
+    }
+}
 
 #[derive(Default)]
 pub struct Archive {
@@ -31,31 +46,40 @@ impl Archive {
         }
     }
 
-    pub fn write_zip(&self, path: &Path) -> Result<()> {
-        files::write_whole_with(path, |file| {
-            let fast = SimpleFileOptions::DEFAULT.compression_level(Some(1));
-            let mut zip = ZipWriter::new(BufWriter::new(file));
-            for (path, mode, content) in &self.entries {
-                zip.start_file(path, fast.unix_permissions(*mode))?;
-                zip.write_all(content)?;
-            }
-            Ok(zip.finish()?.flush()?)
-        })
+    pub fn write(&self, path: &Path, format: Format) -> Result<()> {
+        files::write_whole(path, self.to_bytes(format)?)
     }
 
-    pub fn write_tar_gz(&self, path: &Path) -> Result<()> {
-        files::write_whole_with(path, |file| {
-            let mut tar = tar::Builder::new(GzEncoder::new(file, Compression::fast()));
-            for (path, mode, content) in &self.entries {
-                let mut header = tar::Header::new_gnu();
-                header.set_size(content.len() as u64);
-                header.set_mode(*mode);
-                // The start of 2000: tar warns of a time of zero.
-                header.set_mtime(946_684_800);
-                tar.append_data(&mut header, path, content.as_slice())?;
+    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>> {
+        match format {
+            Format::Zip => self.zip(),
+            Format::Tar => self.tar(Vec::new()),
+            Format::TarGz => {
+                Ok(self.tar(GzEncoder::new(Vec::new(), Compression::fast()))?.finish()?)
             }
-            tar.into_inner()?.finish()?;
-            Ok(())
-        })
+        }
+    }
+
+    fn zip(&self) -> Result<Vec<u8>> {
+        let fast = SimpleFileOptions::DEFAULT.compression_level(Some(1));
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (path, mode, content) in &self.entries {
+            zip.start_file(path, fast.unix_permissions(*mode))?;
+            zip.write_all(content)?;
+        }
+        Ok(zip.finish()?.into_inner())
+    }
+
+    fn tar<W: Write>(&self, out: W) -> Result<W> {
+        let mut tar = tar::Builder::new(out);
+        for (path, mode, content) in &self.entries {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(content.len() as u64);
+            header.set_mode(*mode);
+            // The start of 2000: tar warns of a time of zero.
+            header.set_mtime(946_684_800);
+            tar.append_data(&mut header, path, content.as_slice())?;
+        }
+        Ok(tar.into_inner()?)
     }
 }

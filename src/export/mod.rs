@@ -1,7 +1,8 @@
 //! Files for other systems.
 
-mod archive;
+pub mod archive;
 pub mod binary;
+pub mod feedback;
 pub mod gradebook;
 pub mod gradescope;
 pub mod kit;

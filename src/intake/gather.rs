@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::archive;
 use super::entry::Entry;
 use super::layout::{self, FileKind, FoundFile, Tree};
 use super::limits::{self, Quotas, Refusal, catch_refusal};
 use super::member::Content;
 use super::names::{self, SEPARATORS};
+use super::{archive, kit};
 use crate::files;
 
 pub struct Gatherer {
@@ -64,7 +64,9 @@ impl Gatherer {
                 folder.name
             )));
         }
-        for entry in folder.children()? {
+        let mut children = folder.children()?;
+        kit::leave_out(&mut children);
+        for entry in children {
             if names::lies_in_clutter(&entry.name) {
                 continue;
             }
@@ -117,7 +119,8 @@ impl Gatherer {
         } else {
             FileKind::Other
         };
-        layout::insert(&mut level.tree, path, FoundFile { kind, entry: entry.clone() });
+        let found = FoundFile { kind, entry: entry.clone(), packed_as: path.clone() };
+        layout::insert(&mut level.tree, path, found);
         Ok(())
     }
 

@@ -11,6 +11,8 @@ pub type Tree = BTreeMap<String, FoundFile>;
 pub struct FoundFile {
     pub kind: FileKind,
     pub entry: Entry,
+    /// Its path in the folder or archive in which it came.
+    pub packed_as: String,
 }
 
 /// Only sources are read on sight. Whether the rest matter depends on what else there is.

@@ -21,7 +21,9 @@ pub const SOURCES: u64 = 2_000;
 pub const SOURCE_BYTES: u64 = 16 * MB;
 pub const PROGRAM_BYTES: u64 = 64 * MB;
 pub const DOCUMENTS: usize = 100;
-/// Nothing reads further into a document than this.
+/// What is kept for a person to read.
+pub const WHOLE_DOCUMENTS_BYTES: u64 = 32 * MB;
+/// Grading reads no further into a document than this.
 pub const DOCUMENT_BYTES: u64 = 64 << 10;
 
 /// A fault in what the student handed in, in words for the student.

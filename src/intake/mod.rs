@@ -2,10 +2,12 @@
 //!
 //! Reading a class looks at names only. A student's files are read when an attempt is opened.
 
+mod accents;
 mod archive;
 mod entry;
 mod gather;
 mod history;
+pub mod kit;
 mod layout;
 mod limits;
 mod lms;
@@ -24,10 +26,11 @@ use anyhow::{Context, Result, ensure};
 
 use entry::Entry;
 use limits::Quotas;
-use upload::Batch;
+use upload::{Batch, Documents};
 
 use crate::files::{self, Files};
 pub use crate::results::HandedIn;
+use crate::results::LmsUpload;
 
 #[derive(Default)]
 pub struct Class {
@@ -44,6 +47,7 @@ pub struct Submission {
     pub name: Option<String>,
     /// Oldest first, and never empty.
     pub attempts: Vec<Attempt>,
+    pub lms: Option<LmsUpload>,
     /// Why a person should look at this submission.
     pub attention: Vec<String>,
 }
@@ -58,6 +62,9 @@ pub struct Attempt {
 #[derive(Default)]
 pub struct Upload {
     pub files: Files,
+    /// The folders around the sources that were taken off, such as `project/src/`; often empty.
+    #[expect(dead_code, reason = "patches use it")]
+    pub wrapper: String,
     /// Remarks for the student.
     pub notes: Vec<String>,
     /// Why the student's files cannot be used, such as a damaged archive.
@@ -68,7 +75,13 @@ impl Attempt {
     /// Reads the files only now, so that a class of any size fits in memory. An error is never
     /// the student's fault: that is a `refusal`.
     pub fn open(&self) -> Result<Upload> {
-        upload::open(&self.batches)
+        upload::open(&self.batches, Documents::Abridged)
+    }
+
+    /// As `open`, but with whole documents, for a person to read.
+    #[expect(dead_code, reason = "the kept files use it")]
+    pub fn open_whole(&self) -> Result<Upload> {
+        upload::open(&self.batches, Documents::Whole)
     }
 }
 
@@ -80,7 +93,7 @@ impl Submission {
             so_far.push(Arc::new(batch));
             Attempt { handed_in, batches: so_far.clone() }
         });
-        Self { id, name: None, attempts: attempts.collect(), attention: Vec::new() }
+        Self { id, name: None, lms: None, attempts: attempts.collect(), attention: Vec::new() }
     }
 }
 
@@ -97,7 +110,7 @@ pub fn read_class(path: &Path, expected_files: &[&str]) -> Result<Class> {
     let mut class = recognise(entries, !top.is_folder(), expected_files);
     ensure!(
         !class.submissions.is_empty(),
-        "{} holds no submissions. It should hold a folder, archive, source file or program for each student, or a download from Canvas, Blackboard or Moodle.",
+        "{} holds no submissions. It should hold a folder, archive, source file or program for each student, or a download from Canvas, Blackboard, Moodle or Brightspace.",
         path.display()
     );
     class.submissions.sort_by(|a, b| a.id.cmp(&b.id));
@@ -167,7 +180,7 @@ pub fn read_submission(path: &Path, expected_files: &[&str]) -> Result<Submissio
         && let Some(attempt) = class.submissions.pop().and_then(|mut only| only.attempts.pop())
     {
         let attempts = vec![Attempt { handed_in: HandedIn::Unknown, ..attempt }];
-        return Ok(Submission { id, name: None, attempts, attention: Vec::new() });
+        return Ok(Submission { id, name: None, lms: None, attempts, attention: Vec::new() });
     }
     if !entries[0].is_folder() && files::is_cpp(&entries[0].name) {
         entries.extend(headers_beside(&entries[0], path)?);

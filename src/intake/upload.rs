@@ -11,7 +11,7 @@ use super::entry::Entry;
 use super::gather::{Gatherer, read_source};
 use super::layout::{self, FileKind, FoundFile, Tree};
 use super::limits::{self, Quota, Quotas, catch_refusal};
-use super::{history, names};
+use super::{accents, history, names};
 use crate::files::{self, Files};
 use crate::text;
 
@@ -54,16 +54,22 @@ impl Batch {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum Documents {
+    Abridged,
+    Whole,
+}
+
 /// The last batch, with the files of earlier ones that it does not replace.
-pub fn open(batches: &[Arc<Batch>]) -> Result<Upload> {
-    let upload = catch_refusal(assemble(batches))?
+pub fn open(batches: &[Arc<Batch>], documents: Documents) -> Result<Upload> {
+    let upload = catch_refusal(assemble(batches, documents))?
         .unwrap_or_else(|cause| Upload { refusal: Some(cause), ..Upload::default() });
     let shown = |message: &String| text::printable(text::clip(message, 600));
     let notes = upload.notes.iter().take(10).map(shown).collect();
     Ok(Upload { notes, refusal: upload.refusal.as_ref().map(shown), ..upload })
 }
 
-fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
+fn assemble(batches: &[Arc<Batch>], documents: Documents) -> Result<Upload> {
     let Some((last, earlier)) = batches.split_last() else { return Ok(Upload::default()) };
     let (mut tree, Gatherer { mut quotas, mut notes, problems, .. }) = last.read()?;
     let has_code = |(path, found): (&String, &FoundFile)| {
@@ -80,14 +86,17 @@ fn assemble(batches: &[Arc<Batch>]) -> Result<Upload> {
             inherited.extend(history::inherit(&mut tree, older, &mut quotas));
         }
     }
+    notes.extend(accents::reconcile(&mut tree));
     let mut files = code(&tree, &mut quotas)?;
     let refusal = files.is_empty().then(|| nothing_usable(&tree));
-    add_documents(&tree, &mut files, &mut notes)?;
+    add_documents(&tree, documents, &mut files, &mut notes)?;
     inherited.retain(|path| files.contains_key(path));
     if !inherited.is_empty() {
         notes.push(format!("Kept from an earlier attempt: {}.", quoted(&inherited)));
     }
-    Ok(Upload { files, notes, refusal })
+    let mut sources = tree.iter().filter(|(_, found)| found.source().is_some());
+    let wrapper = sources.find_map(|(path, found)| found.packed_as.strip_suffix(path.as_str()));
+    Ok(Upload { files, wrapper: wrapper.unwrap_or("").to_owned(), notes, refusal })
 }
 
 fn included(tree: &Tree) -> BTreeSet<String> {
@@ -124,7 +133,12 @@ fn code(tree: &Tree, quotas: &mut Quotas) -> Result<Files> {
     Ok(files)
 }
 
-fn add_documents(tree: &Tree, files: &mut Files, notes: &mut Vec<String>) -> Result<()> {
+fn add_documents(
+    tree: &Tree,
+    how: Documents,
+    files: &mut Files,
+    notes: &mut Vec<String>,
+) -> Result<()> {
     let is_wanted = |(path, found): &(&String, &FoundFile)| {
         matches!(found.kind, FileKind::Document | FileKind::Other) && !files.contains_key(*path)
     };
@@ -137,8 +151,16 @@ fn add_documents(tree: &Tree, files: &mut Files, notes: &mut Vec<String>) -> Res
             path.matches('/').count(),
         )
     });
+    let mut quota = Quota::of_bytes(limits::WHOLE_DOCUMENTS_BYTES, "of documents");
     for (path, found) in documents.into_iter().take(limits::DOCUMENTS) {
-        match catch_refusal(found.entry.read_with(abridged))? {
+        let content = match how {
+            Documents::Abridged => found.entry.read_with(abridged),
+            Documents::Whole => found.entry.size().and_then(|size| {
+                quota.spend(size, path)?;
+                found.entry.start(size + 2)
+            }),
+        };
+        match catch_refusal(content)? {
             Ok(content) => drop(files.insert(path.clone(), content)),
             Err(cause) => notes.push(format!("`{path}` was left out: {cause}")),
         }

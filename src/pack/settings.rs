@@ -5,6 +5,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
+use crate::results::HintLevel;
 
 const FORMAT: u64 = 1;
 
@@ -26,6 +27,8 @@ pub struct Settings {
     pub sanitize: bool,
     /// Whether there is a `safety/leaks` check. Unless this is set, giving it points asks for it.
     pub leaks: Option<bool>,
+    #[serde(default)]
+    pub hints: HintLevel,
     #[serde(default)]
     pub build: Build,
     #[serde(default)]

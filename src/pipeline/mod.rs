@@ -63,6 +63,7 @@ impl Grader {
                 isolation: environment.isolation,
             },
             notices: [environment.warnings.clone(), judge.warnings()].concat(),
+            hints: pack.settings.hints,
             ..Results::default()
         };
         let rubric = Rubric::of(pack, &checks, &judge.known_mistakes())?;
@@ -125,9 +126,11 @@ impl Grader {
                 attempts.into_iter().map(|attempt| self.assess(submission, attempt)).collect();
             self.rubric.score(submission, assessments, marks)
         });
+        let uploads = submissions.iter().filter_map(|one| Some((one.id.clone(), one.lms.clone()?)));
+        let lms_uploads = uploads.collect();
         let mut submissions: Vec<_> = graded.inspect(|_| progress()).collect();
         submissions.sort_by(|a, b| a.id.cmp(&b.id));
-        Results { submissions, ..self.blank.clone() }
+        Results { submissions, lms_uploads, ..self.blank.clone() }
     }
 
     /// Readies the precompiled headers that pay if each submission is built so many times.

@@ -31,9 +31,20 @@ pub fn draw<'a>(printer: &mut Printer, evidence: impl IntoIterator<Item = &'a Ev
             Evidence::Board { title, columns, rows } => {
                 printer.section(title, |printer| board(printer, columns, rows));
             }
-            Evidence::Tally { title, columns, rows } => printer.section(title, |printer| {
-                let rows = grid(columns, rows, |count| plain(count.to_string()));
-                printer.table(rows, &[Align::Left, Align::Right], "  ");
+            Evidence::Tally { title, columns, rows, faulty, key } => printer.section(title, |printer| {
+                let count = |at, count: &u32| match faulty.contains(&at) {
+                    true => styled(format!("[{count}]"), Style::Bad),
+                    false => plain(format!(" {count} ")),
+                };
+                printer.table(grid(columns, rows, count), &[Align::Left, Align::Right], "");
+                let key = columns.iter().zip(key).map(|(column, name)| format!("{column}={name}"));
+                let mut key = key.collect::<Vec<_>>().join(" ");
+                if !faulty.is_empty() {
+                    key += "\nLook at the counts in [ ]: each is 0 and should not be, or should be 0.";
+                }
+                if !key.is_empty() {
+                    printer.prose(key.trim(), Style::Faint);
+                }
             }),
             // Only a page can play it.
             Evidence::Replay(_) => {}
@@ -112,7 +123,7 @@ fn diff(printer: &mut Printer, lines: &[DiffLine]) {
 }
 
 fn board(printer: &mut Printer, columns: &[String], rows: &[(String, Vec<Square>)]) {
-    let square = |square: &Square| {
+    let square = |_, square: &Square| {
         let text = if square.text.is_empty() { "." } else { &square.text };
         let style = match square.colour {
             Some(Colour::Blue) => Style::Blue,
@@ -121,8 +132,7 @@ fn board(printer: &mut Printer, columns: &[String], rows: &[(String, Vec<Square>
         };
         styled(if square.marked { format!("[{text}]") } else { format!(" {text} ") }, style)
     };
-    let columns: Vec<_> = columns.iter().map(|column| format!(" {column} ")).collect();
-    printer.table(grid(&columns, rows, square), &[Align::Left, Align::Right], " ");
+    printer.table(grid(columns, rows, square), &[Align::Left, Align::Right], " ");
     if rows.iter().flat_map(|row| &row.1).any(|square| square.marked) {
         printer.line([styled("Look at the squares in [ ].", Style::Faint)]);
     }
@@ -131,12 +141,13 @@ fn board(printer: &mut Printer, columns: &[String], rows: &[(String, Vec<Square>
 fn grid<T>(
     columns: &[String],
     rows: &[(String, Vec<T>)],
-    cell: impl Fn(&T) -> Styled,
+    cell: impl Fn((usize, usize), &T) -> Styled,
 ) -> Vec<Vec<Styled>> {
     let heading = |text: &str| styled(text, Style::Faint);
-    let top = [heading("")].into_iter().chain(columns.iter().map(|column| heading(column)));
-    let rest = rows
-        .iter()
-        .map(|(name, row)| [heading(name)].into_iter().chain(row.iter().map(&cell)).collect());
-    [top.collect()].into_iter().chain(rest).collect()
+    let columns = columns.iter().map(|column| heading(&format!(" {column} ")));
+    let rest = rows.iter().enumerate().map(|(row, (name, cells))| {
+        let cells = cells.iter().enumerate().map(|(column, one)| cell((row, column), one));
+        [heading(name)].into_iter().chain(cells).collect()
+    });
+    [[heading("")].into_iter().chain(columns).collect()].into_iter().chain(rest).collect()
 }

@@ -1,29 +1,32 @@
 //! One student's feedback as text: what `check` prints, and what goes into the LMS.
 
 use super::drawing::draw;
-use super::outline::{CheckGroup, Outline};
+use super::lead::Lead;
+use super::outline::{CheckGroup, Outline, PARTIAL};
 use super::terminal::{Align, Printer, Style, plain, styled};
 use super::wording;
 use crate::evidence::Evidence;
-use crate::results::{Graded, Results, Verdict};
+use crate::files::Files;
+use crate::results::{Graded, LineComment, Results, Verdict};
 use crate::text;
 
 /// After the first failure, so many more may show a board or a diff.
 const LATER_DRAWINGS: usize = 2;
 const SOURCE_LINES_FOR_A_RULE: usize = 3;
 
-/// Safe for the student to read, whatever the results hold.
-pub fn full(results: &Results, graded: &Graded, colour: bool) -> String {
-    let outline = Outline::of(graded);
+/// Safe for the student to read, whatever the results hold. `files` are the student's, if at hand.
+pub fn full(results: &Results, graded: &Graded, files: &Files, colour: bool) -> String {
+    let outline = Outline::of(results, graded);
     let graded = &outline.graded;
     let mut printer = Printer::new(colour);
     let heading = format!("{}: {}", wording::title(results), wording::student(graded));
     printer.prose(&heading, Style::Strong);
+    where_to_look(&mut printer, &outline.lead);
     bullets(&mut printer, "What to look at", &graded.hints);
     printer.gap();
     printer.prose(&outline.passed(), Style::Plain);
     if let Some(first) = outline.first_failure() {
-        let heading = format!("First failure: {} ({})", first.id, first.verdict.in_words());
+        let heading = format!("First failure: {} ({})", first.id, outline.badge(first));
         printer.section(&heading, |printer| {
             printer.prose(&first.message, Style::Plain);
             draw(printer, &first.evidence);
@@ -39,14 +42,16 @@ pub fn full(results: &Results, graded: &Graded, colour: bool) -> String {
         printer
             .section("Your instructor's comment", |printer| printer.prose(comment, Style::Plain));
     }
+    line_comments(&mut printer, &graded.marks.comments, files);
     arithmetic(&mut printer, &outline);
     printer.finish()
 }
 
 /// A few lines for the comment field of an LMS, as safe as `full`.
-pub fn short(graded: &Graded) -> String {
-    let outline = Outline::of(graded);
+pub fn short(results: &Results, graded: &Graded) -> String {
+    let outline = Outline::of(results, graded);
     let mut lines = vec![outline.score(), outline.passed()];
+    lines.extend(outline.lead.in_brief());
     lines.extend(outline.graded.hints.iter().cloned());
     if let Some(first) = outline.first_failure() {
         let message = text::clip(first.message.lines().next().unwrap_or(""), 300);
@@ -54,6 +59,8 @@ pub fn short(graded: &Graded) -> String {
     }
     lines.extend(outline.circumstances());
     lines.extend(outline.graded.comment.iter().flat_map(|all| all.lines().map(str::to_owned)));
+    let comments = outline.graded.marks.comments.iter();
+    lines.extend(comments.map(|one| format!("{}, line {}: {}", one.file, one.line, remark(one))));
     lines.iter().map(text::printable).collect::<Vec<_>>().join("\n")
 }
 
@@ -62,6 +69,62 @@ pub fn evidence(evidence: &[Evidence], colour: bool) -> String {
     let mut printer = Printer::new(colour);
     draw(&mut printer, evidence);
     printer.finish()
+}
+
+/// The places in the student's code alone.
+pub fn places(lead: &Lead) -> String {
+    let mut printer = Printer::new(false);
+    where_to_look(&mut printer, lead);
+    printer.finish()
+}
+
+fn where_to_look(printer: &mut Printer, lead: &Lead) {
+    if lead.places.is_empty() {
+        return;
+    }
+    printer.section("Where to look", |printer| {
+        lead.promise.iter().for_each(|promise| printer.prose(promise, Style::Plain));
+        for (number, place) in lead.places.iter().enumerate() {
+            if number > 0 || lead.promise.is_some() {
+                printer.gap();
+            }
+            printer.prose(&place.name(), Style::Strong);
+            place.line.iter().for_each(|(number, code)| code_line(printer, *number, code));
+            printer.prose(&place.remark, Style::Plain);
+        }
+        if lead.more > 0 {
+            printer.line([plain(format!("... and {}", text::count(lead.more, "more place")))]);
+        }
+    });
+}
+
+fn code_line(printer: &mut Printer, number: usize, code: &str) {
+    let code = text::excerpt(code.trim().as_bytes(), 1);
+    printer.line([styled(format!("  {number} | "), Style::Faint), plain(code)]);
+}
+
+fn line_comments(printer: &mut Printer, comments: &[LineComment], files: &Files) {
+    if comments.is_empty() {
+        return;
+    }
+    printer.section("Comments on your code", |printer| {
+        for comment in comments {
+            printer.prose(&format!("{}, line {}", comment.file, comment.line), Style::Strong);
+            let source = files.get(&comment.file).map(|content| text::decode(content));
+            let code =
+                source.iter().flat_map(|source| source.lines()).nth(comment.line.wrapping_sub(1));
+            code.into_iter().for_each(|code| code_line(printer, comment.line, code));
+            printer.prose(&remark(comment), Style::Plain);
+            printer.gap();
+        }
+    });
+}
+
+fn remark(comment: &LineComment) -> String {
+    match comment.points {
+        0.0 => comment.text.clone(),
+        points => format!("{} ({})", comment.text, wording::signed_points(points)),
+    }
 }
 
 fn bullets(printer: &mut Printer, heading: &str, remarks: &[String]) {
@@ -78,17 +141,15 @@ fn groups<'a>(
     groups: Vec<CheckGroup<'a>>,
     drawn: &mut Vec<&'a Evidence>,
 ) {
-    let Some(widest) = groups.iter().map(|group| group.verdict.in_words().len()).max() else {
+    let Some(widest) = groups.iter().map(|group| group.badge.len()).max() else {
         return;
     };
     let max_drawn = drawn.len() + LATER_DRAWINGS;
     printer.section(heading, |printer| {
         for group in groups {
-            let style = if group.verdict == Verdict::Pending { Style::Waiting } else { Style::Bad };
-            printer.item(
-                styled(format!("{:widest$}  ", group.verdict.in_words()), style),
-                &group.names,
-            );
+            let is_open = [Verdict::Pending.in_words(), PARTIAL].contains(&group.badge);
+            let style = if is_open { Style::Waiting } else { Style::Bad };
+            printer.item(styled(format!("{:widest$}  ", group.badge), style), &group.names);
             printer.indented(|printer| {
                 if !group.message.is_empty() {
                     printer.prose(&group.message, Style::Plain);

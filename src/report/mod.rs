@@ -1,8 +1,10 @@
 //! Shows results to people, one file for each format. Reports read nothing but the results.
 
+pub mod conceal;
 mod drawing;
 pub mod feedback;
 mod grades;
+pub mod lead;
 mod outline;
 mod pages;
 mod summary;
@@ -19,8 +21,10 @@ use std::path::Path;
 use anyhow::Result;
 use rayon::prelude::*;
 
+pub use pages::student::render as student_page;
+
 use crate::files;
-use crate::results::{Graded, Results};
+use crate::results::Results;
 
 /// Writes `grades.csv`, `index.html`, and each student's page and text under `students/`.
 pub fn write_all(out: &Path, results: &Results) -> Result<()> {
@@ -28,8 +32,9 @@ pub fn write_all(out: &Path, results: &Results) -> Result<()> {
     results.submissions.par_iter().try_for_each(|graded| {
         let name = files::safe_name(&graded.id);
         let path = |extension| out.join(format!("students/{name}.{extension}"));
-        refresh(&path("txt"), &feedback::full(results, graded, false))?;
-        refresh(&path("html"), &pages::student::render(results, graded)?)
+        let code = files::Files::new();
+        refresh(&path("txt"), &feedback::full(results, graded, &code, false))?;
+        refresh(&path("html"), &student_page(results, graded, &code)?)
     })?;
     refresh(&out.join("index.html"), &pages::class::render(results)?)
 }
@@ -42,14 +47,4 @@ fn refresh(path: &Path, content: &str) -> Result<()> {
         return Ok(());
     }
     files::write_whole(path, content)
-}
-
-/// Removes all that could tell a student what a hidden case holds. Its verdict and points stay.
-pub fn conceal_hidden(graded: &mut Graded) {
-    graded.attention.clear();
-    graded.basis = Default::default();
-    for check in graded.checks.iter_mut().filter(|check| check.hidden) {
-        check.message.clear();
-        check.evidence.clear();
-    }
 }

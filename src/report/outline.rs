@@ -1,48 +1,47 @@
-//! What one student is told, and in what order. The text and the page both follow it, so this is
-//! the one place that keeps hidden cases and the instructor's notes from a student.
+//! What one student is told, and in what order. The text and the page both follow it.
 
+use super::conceal;
+use super::lead::{self, Lead};
 use super::wording::{self, CASES, grouped, is_automatic};
 use crate::evidence::Evidence;
-use crate::results::{Check, CheckId, Graded, Group, Verdict};
+use crate::results::{Check, Graded, Group, Results, Verdict};
 use crate::text;
 
+pub const PARTIAL: &str = "partial";
+pub const SETTLED: &str = "settled";
 const NAMES_IN_A_LINE: usize = 4;
 
 /// A result that holds nothing a student may not see.
 pub struct Outline {
     pub graded: Graded,
+    pub lead: Lead,
 }
 
 /// One check, or several with the same thing to say.
 pub struct CheckGroup<'a> {
-    pub verdict: Verdict,
+    pub badge: &'static str,
     pub names: String,
     pub message: String,
     pub evidence: &'a [Evidence],
 }
 
 impl Outline {
-    pub fn of(graded: &Graded) -> Self {
-        let mut graded = graded.clone();
-        super::conceal_hidden(&mut graded);
-        let hidden = graded.checks.iter_mut().filter(|check| check.hidden);
-        let mut aliases = Vec::new();
-        for (check, number) in hidden.zip(1..) {
-            let alias = format!("hidden case {number}");
-            let id = CheckId::case(&alias);
-            aliases.push((std::mem::replace(&mut check.id, id), alias));
-        }
-        // The arithmetic names a check that a person overrode, and a person may name one too.
-        let terms = graded.arithmetic.iter_mut().flat_map(|t| [&mut t.label, &mut t.working]);
-        let messages = graded.checks.iter_mut().map(|check| &mut check.message);
-        let remarks = graded.notes.iter_mut().chain(&mut graded.hints).chain(&mut graded.comment);
-        for prose in terms.chain(messages).chain(remarks) {
-            for (id, alias) in &aliases {
-                rename(prose, id.as_str(), alias);
-            }
-        }
+    pub fn of(results: &Results, graded: &Graded) -> Self {
+        let mut graded = conceal::graded(graded, results.hints);
         graded.checks.iter_mut().for_each(say_once);
-        Self { graded }
+        Self { lead: Lead::of(&graded), graded }
+    }
+
+    /// The verdict in words. Points that a person gave are a mark, and a mark is not wrong.
+    pub fn badge(&self, check: &Check) -> &'static str {
+        let is_marked =
+            check.id.group() == Group::Manual || self.graded.marks.points.contains_key(&check.id);
+        match check.verdict {
+            Verdict::Pending if self.graded.marks.score.is_some() => SETTLED,
+            verdict if !is_marked || !verdict.is_failure() => verdict.in_words(),
+            _ if check.points > 0.0 => PARTIAL,
+            _ => "no points",
+        }
     }
 
     pub fn score(&self) -> String {
@@ -104,13 +103,13 @@ impl Outline {
         let is_case = |check: &Check| check.id.group() == Group::Case;
         let groups = grouped(others, |&check| {
             let says_its_own = check.verdict == Verdict::Skipped || !is_case(check);
-            (check.verdict, check.hidden, says_its_own.then_some(&check.message))
+            (self.badge(check), check.hidden, says_its_own.then_some(&check.message))
         });
-        let groups = groups.into_iter().map(|((verdict, hidden, message), checks)| {
-            let mut group = CheckGroup::of(&checks);
+        let groups = groups.into_iter().map(|((badge, hidden, message), checks)| {
+            let mut group = self.group(&checks);
             let shown_already = first.is_some_and(|first| match message {
                 Some(message) => first.message == *message,
-                None => is_case(first) && first.verdict == verdict,
+                None => is_case(first) && self.badge(first) == badge,
             });
             if shown_already {
                 (group.message, group.evidence) = (String::new(), &[]);
@@ -124,7 +123,7 @@ impl Outline {
 
     /// What a person has still to mark or decide.
     pub fn pending(&self) -> Vec<CheckGroup<'_>> {
-        self.alike(|check| check.verdict == Verdict::Pending)
+        self.alike(|check| check.verdict == Verdict::Pending && self.graded.marks.score.is_none())
     }
 
     pub fn grader_errors(&self) -> Vec<CheckGroup<'_>> {
@@ -133,23 +132,19 @@ impl Outline {
 
     fn failures(&self) -> impl Iterator<Item = &Check> {
         let automatic = self.graded.checks.iter().filter(|check| is_automatic(check));
-        automatic.filter(|check| check.verdict.is_failure())
+        let in_the_lead = lead::crash_site(&self.graded).map(|check| &check.id);
+        automatic.filter(move |check| check.verdict.is_failure() && Some(&check.id) != in_the_lead)
     }
 
     fn alike(&self, wanted: impl Fn(&Check) -> bool) -> Vec<CheckGroup<'_>> {
         let checks = self.graded.checks.iter().filter(|check| wanted(check));
-        grouped(checks, |&check| &check.message)
-            .iter()
-            .map(|group| CheckGroup::of(&group.1))
-            .collect()
+        grouped(checks, |&check| &check.message).iter().map(|group| self.group(&group.1)).collect()
     }
-}
 
-impl<'a> CheckGroup<'a> {
-    fn of(checks: &[&'a Check]) -> Self {
+    fn group<'a>(&self, checks: &[&'a Check]) -> CheckGroup<'a> {
         let names: Vec<_> = checks.iter().map(|check| name(check)).collect();
-        Self {
-            verdict: checks[0].verdict,
+        CheckGroup {
+            badge: self.badge(checks[0]),
             names: text::some_of(&names, NAMES_IN_A_LINE),
             message: checks[0].message.clone(),
             evidence: &checks[0].evidence,
@@ -169,17 +164,6 @@ fn say_once(check: &mut Check) {
             && *message == check.message
         {
             "The same happens on it.".clone_into(message);
-        }
-    }
-}
-
-/// Replaces `id` wherever it is not just the start of a longer id.
-fn rename(prose: &mut String, id: &str, alias: &str) {
-    let goes_on = |next: char| next.is_alphanumeric() || next == '-' || next == '_';
-    let places: Vec<_> = prose.rmatch_indices(id).map(|(at, _)| at..at + id.len()).collect();
-    for place in places {
-        if !prose[place.end..].starts_with(goes_on) {
-            prose.replace_range(place, alias);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! What the class's results come to. For the instructor only: it names hidden cases.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::wording::{self, GroupCount, grouped, is_automatic};
 use crate::results::{Check, Graded, Group, Results, Verdict};
+use crate::text;
 
 pub struct Spread {
     pub mean: f64,
@@ -86,12 +87,32 @@ pub fn rates(results: &Results) -> Vec<Rate<'_>> {
     rates
 }
 
+/// A sort of slip, and how many students made it.
+pub fn slips(results: &Results) -> Vec<(&str, usize)> {
+    let all = results.submissions.iter().flat_map(slip_sorts);
+    let by_sort = grouped(all, |sort| *sort).into_iter();
+    let mut counts: Vec<_> = by_sort.map(|(sort, all)| (sort, all.len())).collect();
+    counts.sort_by_key(|&(sort, students)| (Reverse(students), sort));
+    counts
+}
+
+fn slip_sorts(graded: &Graded) -> BTreeSet<&str> {
+    let places = graded.repair.iter().flat_map(|repair| &repair.places);
+    places.map(|place| place.sort.as_str()).filter(|sort| !sort.is_empty()).collect()
+}
+
 /// Each reason for a person's look, with the students that it applies to. The rarest come first.
-pub fn needing_a_look(results: &Results) -> Vec<(&str, Vec<&Graded>)> {
+pub fn needing_a_look(results: &Results) -> Vec<(String, Vec<&Graded>)> {
     let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for graded in &results.submissions {
-        for reason in &graded.attention {
-            by_reason.entry(reason.as_str()).or_default().push(graded);
+        let unmarked = graded.checks.iter().filter(|check| {
+            graded.provisional
+                && check.id.group() == Group::Manual
+                && check.verdict == Verdict::Pending
+        });
+        let unmarked = unmarked.map(|check| format!("Not marked yet for {}.", check.id.name()));
+        for reason in graded.attention.iter().cloned().chain(unmarked) {
+            by_reason.entry(reason).or_default().push(graded);
         }
     }
     let mut reasons: Vec<_> = by_reason.into_iter().collect();
@@ -101,15 +122,25 @@ pub fn needing_a_look(results: &Results) -> Vec<(&str, Vec<&Graded>)> {
 
 /// The whole result in a few words.
 pub fn remarks(graded: &Graded) -> String {
+    const MAX_NAMED: usize = 2;
     let mut remarks = graded.mistakes.clone();
+    if remarks.is_empty() {
+        remarks.extend(slip_sorts(graded).iter().map(|sort| format!("slip: {sort}")));
+    }
     let troubled = graded.checks.iter().filter(|check| {
-        !matches!(check.verdict, Verdict::Pass | Verdict::Pending | Verdict::Skipped)
+        is_automatic(check)
+            && !matches!(check.verdict, Verdict::Pass | Verdict::Pending | Verdict::Skipped)
     });
-    for (verdict, checks) in grouped(troubled, |check| check.verdict) {
+    for (verdict, mut checks) in grouped(troubled, |check| check.verdict) {
         match verdict {
             Verdict::GraderError => remarks.push(verdict.in_words().to_owned()),
             _ if checks[0].id.group() == Group::Build => remarks.push("does not build".to_owned()),
-            Verdict::Wrong => {}
+            Verdict::Wrong => {
+                // A case's name says little, and the table counts the cases.
+                checks.retain(|check| check.id.group() != Group::Case);
+                let ids = text::some_of(checks.iter().map(|check| &check.id), MAX_NAMED);
+                remarks.extend((!ids.is_empty()).then(|| format!("fails {ids}")));
+            }
             _ => remarks.push(format!("{} ({})", verdict.in_words(), checks.len())),
         }
     }

@@ -37,6 +37,7 @@ pub fn class(results: &Results, colour: bool) -> String {
             listed(printer, &results.unclaimed_files, |printer, file| printer.line([plain(file)]));
         });
     }
+    commonest(&mut printer, "Commonest slips", summary::slips(results));
     commonest_mistakes(&mut printer, results);
     printer.finish()
 }
@@ -87,7 +88,7 @@ fn totals(printer: &mut Printer, results: &Results) {
         printer.prose(&format!("Out of {max}: mean {mean}, median {median}."), Style::Plain);
     }
     if results.submissions.iter().any(|graded| graded.provisional) {
-        let key = "* Provisional: some points wait for a person's entry in the marks sheet.";
+        let key = "* Provisional: some points wait for a person's marks.";
         printer.prose(key, Style::Plain);
     }
 }
@@ -115,16 +116,20 @@ fn listed<T>(printer: &mut Printer, items: &[T], show: impl Fn(&mut Printer, &T)
 /// Where nothing was diagnosed, the checks that most students failed are the best guide.
 fn commonest_mistakes(printer: &mut Printer, results: &Results) {
     let mistakes = summary::mistakes(results);
-    let (heading, mut counts): (_, Vec<_>) = if mistakes.is_empty() {
-        let rates = summary::rates(results);
-        ("Most failed checks", rates.iter().map(|rate| (rate.failed, rate.id)).collect())
+    if mistakes.is_empty() {
+        let failed = summary::rates(results).into_iter().map(|rate| (rate.id, rate.failed));
+        commonest(printer, "Most failed checks", failed.collect());
     } else {
-        ("Commonest mistakes", mistakes.iter().map(|one| (one.students, one.id)).collect())
-    };
-    counts.sort_by_key(|(students, _)| std::cmp::Reverse(*students));
-    let rows = counts.iter().filter(|(students, _)| *students > 0).take(COMMONEST);
+        let made = mistakes.iter().map(|mistake| (mistake.id, mistake.students));
+        commonest(printer, "Commonest mistakes", made.collect());
+    }
+}
+
+fn commonest(printer: &mut Printer, heading: &str, mut counts: Vec<(&str, usize)>) {
+    counts.sort_by_key(|(_, students)| std::cmp::Reverse(*students));
+    let rows = counts.iter().filter(|(_, students)| *students > 0).take(COMMONEST);
     let rows: Vec<_> = rows
-        .map(|(students, id)| vec![plain(id), plain(text::count(*students, "student"))])
+        .map(|(name, students)| vec![plain(name), plain(text::count(*students, "student"))])
         .collect();
     if !rows.is_empty() {
         printer.section(heading, |printer| printer.table(rows, &[Align::Left], "  "));

@@ -77,3 +77,9 @@ pub fn grouped<T, K: PartialEq>(
     }
     groups
 }
+
+/// `-2 points`.
+pub fn signed_points(points: f64) -> String {
+    let unit = if points.abs() == 1.0 { "point" } else { "points" };
+    format!("{}{} {unit}", if points > 0.0 { "+" } else { "" }, text::points(points))
+}

@@ -3,6 +3,7 @@
 //! Stored results must open in every later release: add fields with a default, and change none.
 
 mod judgement;
+mod lms;
 mod record;
 mod repair;
 
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use judgement::{Diagnosed, Finding, Judgement};
+pub use lms::{CanvasFile, LmsUpload};
 pub use record::{Assessment, HandedIn, Record};
 pub use repair::*;
 
@@ -33,6 +35,11 @@ pub struct Results {
     /// Files of the class that belong to no student.
     #[serde(default)]
     pub unclaimed_files: Vec<String>,
+    #[serde(default)]
+    pub hints: HintLevel,
+    /// By student id, for those who were graded from an LMS's download.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub lms_uploads: BTreeMap<String, LmsUpload>,
     pub submissions: Vec<Graded>,
 }
 

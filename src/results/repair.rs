@@ -21,6 +21,8 @@ pub struct Repair {
 #[serde(default)]
 pub struct RepairPlace {
     pub file: String,
+    /// Like `text`, left out where a student is told only the function.
+    #[serde(skip_serializing_if = "is_withheld")]
     pub line: usize,
     pub function: Option<String>,
     /// What sort of thing to look at. It never gives the fix.
@@ -28,5 +30,23 @@ pub struct RepairPlace {
     /// The sort of slip in a few words, by which the class page counts them.
     pub sort: String,
     /// The student's line, as handed in.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub text: String,
+}
+
+fn is_withheld(line: &usize) -> bool {
+    *line == 0
+}
+
+/// How much of a repair's place a student is told.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum HintLevel {
+    #[default]
+    #[serde(alias = "Line", alias = "LINE")]
+    Line,
+    #[serde(alias = "Function", alias = "FUNCTION")]
+    Function,
+    #[serde(alias = "None", alias = "NONE")]
+    None,
 }

@@ -1,4 +1,4 @@
-//! `gridgrade export canvas`, `blackboard` and `moodle`.
+//! `gridgrade export canvas`, `blackboard`, `moodle` and `brightspace`.
 
 use std::path::PathBuf;
 
@@ -35,7 +35,7 @@ pub struct Args {
     /// Leave out students who have a grade in the sheet already
     #[arg(long)]
     keep_existing: bool,
-    /// Upload grades only (Canvas takes no comments in any case)
+    /// Upload grades only (Canvas and Brightspace take no comments in any case)
     #[arg(long)]
     no_comments: bool,
     /// A CSV with the columns `id` and `student`, for groups and for ids that the sheet lacks
@@ -68,11 +68,12 @@ pub fn run(lms: Lms, args: Args) -> Result<Status> {
     let filled = gradebook::fill(lms, &results, &args.sheet, &options)?;
     files::write_whole(&args.out, &filled.content)?;
     cli::print(format!(
-        "Wrote {} under `{}` to {}.\n{}{}{}{}",
+        "Wrote {} under `{}` to {}.\n{}{}{}{}{}",
         text::count(filled.grades, "grade"),
         text::printable(&filled.column),
         args.out.display(),
         listed("The upload will replace these grades", &filled.replaced),
+        listed("In the upload, but check these", &filled.doubtful),
         listed("Left as they are in the LMS", &filled.left_out),
         listed("Graded, but not matched in the sheet", &filled.only_in_results),
         listed("In the sheet, but not graded, so left as they are", &filled.only_in_sheet),

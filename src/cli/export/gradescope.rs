@@ -12,6 +12,8 @@ use crate::pack::Pack;
 use crate::pipeline::{Grader, Options};
 use crate::text;
 
+const MAX_MINUTES: u64 = 40;
+
 /// Write a complete Gradescope autograder
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gridgrade export gradescope castle --out autograder.zip")]
@@ -40,7 +42,13 @@ pub fn run(args: Args) -> Result<Status> {
             "The binary is not for x86-64. If the image fails to build, give one that is with --binary.",
         );
     }
-    let container = Container { memory_mb: args.memory_mb, seconds: 60 * args.minutes };
+    if args.minutes > MAX_MINUTES {
+        warn(&format!(
+            "Gradescope allows at most {MAX_MINUTES} minutes and then scores zero, so the bundle is made for {MAX_MINUTES}."
+        ));
+    }
+    let seconds = 60 * args.minutes.min(MAX_MINUTES);
+    let container = Container { memory_mb: args.memory_mb, seconds };
     // Tried as the autograder will see it, so that a fault of the pack shows now.
     let opened = args.pack.open()?;
     let mut pack = Pack::from_files(&opened.argument, opened.files)?;

@@ -50,10 +50,9 @@ pub fn run(args: Args) -> Result<Status> {
     kit::write(&args.out, &public, binary)?;
     print(format!(
         "Wrote {}: gridgrade, README.txt, and a pack of {} with no hidden case and no solution.\n\
-         Students unpack it and run: ./gridgrade check {} THEIR-WORK\n",
+         Students unpack it and run: ./gridgrade check\n",
         text::printable(&*args.out.to_string_lossy()),
         text::count(public.files.len(), "file"),
-        kit::PACK
     ))?;
     Ok(Status::Done)
 }

@@ -20,7 +20,7 @@ use crate::{intake, kinds, text};
 pub struct Args {
     /// `castle`, `stratego`, or the path of a pack
     assignment: String,
-    /// A folder of submissions, or a download from Canvas, Blackboard or Moodle
+    /// A folder of submissions, or a download from Canvas, Blackboard, Moodle or Brightspace
     class: PathBuf,
     /// A new or empty folder to write into
     #[arg(long, value_name = "DIR")]

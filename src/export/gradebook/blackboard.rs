@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::FillOptions;
-use super::book::{Gradebook, MatchKey, choose_column, columns, is_digits};
+use super::book::{Gradebook, MatchKey, NUMBERED, choose_column, columns, is_digits};
 use crate::sheet::{self, Dialect, Row, Sheet};
 
 const FEEDBACK: [&str; 4] =
@@ -15,7 +15,7 @@ pub fn read(path: &Path, options: &FillOptions) -> Result<Gradebook> {
     let is_header = |row: &Row| row.find("Username").is_some();
     let sheet =
         Sheet::read(path, "the heading `Username` of a Blackboard Grade Center", is_header)?;
-    let grade = choose_column(&sheet, options.column, title_and_number)?;
+    let grade = choose_column(&sheet, options.column, title_and_number, NUMBERED)?;
     let mut book = Gradebook::new(sheet, grade, Dialect::QUOTED);
     book.respell(&["Username"])?;
     let header = &book.sheet.header;

@@ -16,9 +16,13 @@ pub struct Gradebook {
     pub maximum: Option<f64>,
     pub comment: Option<usize>,
     pub comment_format: Option<usize>,
+    /// Whether the download keeps the tags in comments.
+    pub comments_are_html: bool,
+    /// The columns that may say that work is late or a draft.
+    pub status: Vec<usize>,
     /// Holds `No` for a locked grade.
     pub changeable: Option<usize>,
-    pub drops_grades_out_of_range: bool,
+    pub above_maximum: AboveMaximum,
     /// The upload's columns. No other assignment is among them.
     pub uploaded: Vec<usize>,
     /// Columns that the LMS does not read back.
@@ -33,17 +37,22 @@ pub struct Gradebook {
 pub enum MatchKey {
     /// The cell is a result's id.
     Id(usize),
-    /// The cell ends in a result's id, as in `Participant 7001`.
+    /// The cell, without a leading `#`, is a result's id if the names agree too.
+    UncertainId(usize),
+    /// The cell ends in a result's id, as in `Participant 7001`, and the names agree.
     Participant(usize),
     /// The cell is a result's name, and several rows may share it.
     Group(usize),
+    /// The student's name is a result's name.
+    Name,
 }
 
-impl MatchKey {
-    pub fn column(self) -> usize {
-        let (Self::Id(column) | Self::Participant(column) | Self::Group(column)) = self;
-        column
-    }
+/// What the LMS does with a grade above the column's maximum.
+#[derive(Clone, Copy, PartialEq)]
+pub enum AboveMaximum {
+    Taken,
+    Ignored,
+    Capped,
 }
 
 impl Gradebook {
@@ -60,7 +69,9 @@ impl Gradebook {
             comment: None,
             comment_format: None,
             changeable: None,
-            drops_grades_out_of_range: false,
+            above_maximum: AboveMaximum::Taken,
+            comments_are_html: true,
+            status: Vec::new(),
             uploaded: Vec::new(),
             shown_only: Vec::new(),
             preamble: Vec::new(),
@@ -81,10 +92,18 @@ impl Gradebook {
 
     /// A student, as a message should name them.
     pub fn label(&self, row: &Row) -> String {
-        let mut ids = self.keys.iter().filter(|key| !matches!(key, MatchKey::Group(_)));
-        let id = ids.next().map_or("", |key| row.get(key.column()));
-        let name: Vec<_> = self.name.iter().map(|&column| row.get(column)).collect();
-        label(id, name.join(" ").trim())
+        let id = self.keys.iter().find_map(|key| match *key {
+            MatchKey::Id(column)
+            | MatchKey::UncertainId(column)
+            | MatchKey::Participant(column) => Some(row.get(column)),
+            MatchKey::Group(_) | MatchKey::Name => None,
+        });
+        label(id.unwrap_or(""), &self.name_in(row))
+    }
+
+    pub fn name_in(&self, row: &Row) -> String {
+        let parts: Vec<_> = self.name.iter().map(|&column| row.get(column)).collect();
+        parts.join(" ").trim().to_owned()
     }
 
     /// What stands in the grade's cell, unless it only says that there is no grade yet.
@@ -104,11 +123,15 @@ pub fn columns(sheet: &Sheet, headings: &[&str]) -> Vec<usize> {
     headings.iter().filter_map(|heading| sheet.header.find(heading)).collect()
 }
 
-/// The assignment's column. `split` gives a heading's title and the LMS's number for it.
+pub const NUMBERED: &str = "the LMS's number for an assignment";
+
+/// The assignment's column. `split` gives a heading's title and the LMS's number for it,
+/// and `sign` says in words what marks such a heading.
 pub fn choose_column(
     sheet: &Sheet,
     wanted: Option<&str>,
     split: fn(&str) -> Option<(&str, &str)>,
+    sign: &str,
 ) -> Result<usize> {
     let headings = (0..sheet.header.cells.len()).map(|column| (column, sheet.header.get(column)));
     let all: Vec<_> =
@@ -127,12 +150,12 @@ pub fn choose_column(
             text::suggest(wanted, all.iter().map(|(_, _, (title, _))| *title))
         ),
         ([], _) => bail!(
-            "{path} has no column with the LMS's number for an assignment. Create the assignment there, download the sheet again, and keep its headings as they are."
+            "{path} has no column with {sign}. Create the assignment there, download the sheet again, and keep its headings as they are."
         ),
         _ => bail!(
             "{path} has several assignments. Give one's title or number with --column: {}.",
             text::list(
-                chosen.iter().map(|(_, _, (title, number))| format!("`{title}` ({number})"))
+                chosen.iter().map(|(_, _, (title, number))| label(&format!("`{title}`"), number))
             )
         ),
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use unicode_normalization::UnicodeNormalization;
 
 use super::book::{Gradebook, MatchKey, label};
 use crate::results::Graded;
@@ -33,23 +34,34 @@ impl<'a> Index<'a> {
     fn new(book: &'a Gradebook, key: MatchKey) -> Self {
         let mut index = Self { key, rows: BTreeMap::new() };
         for row in &book.sheet.rows {
-            let cell = row.get(key.column());
             let value = match key {
-                MatchKey::Participant(_) => cell.trim_start_matches(|c: char| !c.is_ascii_digit()),
-                MatchKey::Id(_) | MatchKey::Group(_) => cell,
+                MatchKey::Id(column) | MatchKey::UncertainId(column) | MatchKey::Group(column) => {
+                    row.get(column)
+                }
+                MatchKey::Participant(column) => {
+                    row.get(column).trim_start_matches(|c: char| !c.is_ascii_digit())
+                }
+                MatchKey::Name => &book.name_in(row),
             };
+            let value = index.folded(value);
             if !value.is_empty() {
-                index.rows.entry(index.folded(value)).or_default().push(row);
+                index.rows.entry(value).or_default().push(row);
             }
         }
         index
     }
 
-    /// Moodle takes the punctuation out of a group's name when it names the folder.
+    /// An LMS takes the punctuation out of a name when it names a folder.
     fn folded(&self, value: &str) -> String {
         match self.key {
-            MatchKey::Group(_) => value.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""),
-            MatchKey::Id(_) | MatchKey::Participant(_) => value.to_lowercase(),
+            MatchKey::Group(_) => letters(value),
+            MatchKey::Name => {
+                let mut words: Vec<_> = words(value).collect();
+                words.sort();
+                words.join(" ")
+            }
+            MatchKey::UncertainId(_) => value.trim_start_matches('#').to_lowercase(),
+            MatchKey::Id(_) | MatchKey::Participant(_) => value.to_lowercase().nfc().collect(),
         }
     }
 
@@ -59,7 +71,7 @@ impl<'a> Index<'a> {
 
     fn rows_of(&self, graded: &Graded) -> &[&'a Row] {
         match (self.key, &graded.name) {
-            (MatchKey::Group(_), Some(name)) => self.find(name),
+            (MatchKey::Group(_) | MatchKey::Name, Some(name)) => self.find(name),
             _ => self.find(&graded.id),
         }
     }
@@ -72,8 +84,14 @@ pub fn pair_up<'a>(
     ids: Option<&Path>,
 ) -> Result<Matched<'a>> {
     let indexes: Vec<_> = book.keys.iter().map(|&key| Index::new(book, key)).collect();
-    let hits =
-        |index: &&Index| results.iter().filter(|graded| !index.rows_of(graded).is_empty()).count();
+    // Where the results are groups', their numbers say nothing about participants.
+    let hits = |index: &&Index| {
+        let count = |hit: &dyn Fn(&Graded) -> bool| results.iter().filter(|one| hit(one)).count();
+        let agreed = count(&|graded| rows_for(book, index, graded).is_ok());
+        let has_groups = matches!(index.key, MatchKey::Group(_))
+            && count(&|graded| graded.name.is_some() && !index.rows_of(graded).is_empty()) > 0;
+        (has_groups, agreed, count(&|graded| !index.rows_of(graded).is_empty()))
+    };
     let Some(index) = indexes.iter().rev().max_by_key(hits) else { return Ok(Matched::default()) };
     let by_hand =
         ids.map(|path| read_ids(path, results, &indexes)).transpose()?.unwrap_or_default();
@@ -131,7 +149,9 @@ fn rows_for<'a, 'b>(
     match (index.rows_of(graded), index.key) {
         ([], _) => Err(String::new()),
         // Moodle's download gives a group's number in the place of a participant's.
-        ([row], MatchKey::Participant(_)) if !could_be_named(book, row, graded) => {
+        ([row], MatchKey::Participant(_) | MatchKey::UncertainId(_))
+            if !could_be_named(book, row, graded) =>
+        {
             Err(format!(": that number is {}", book.label(row)))
         }
         (rows @ [_], _) | (rows, MatchKey::Group(_)) => Ok(rows),
@@ -141,12 +161,24 @@ fn rows_for<'a, 'b>(
     }
 }
 
+fn letters(name: &str) -> String {
+    name.to_lowercase().nfc().filter(|c| c.is_alphanumeric()).collect()
+}
+
+fn words(name: &str) -> impl Iterator<Item = String> {
+    name.split([' ', ',']).map(letters).filter(|word| !word.is_empty())
+}
+
+/// A zip may have spoilt the letters that are not ASCII, so such words need not be found.
 fn could_be_named(book: &Gradebook, row: &Row, graded: &Graded) -> bool {
-    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let (Some(ours), Some(&column)) = (&graded.name, book.name.first()) else { return true };
-    let mut words =
-        row.get(column).split_whitespace().map(letters).filter(|word| word.len() > 1).peekable();
-    words.peek().is_none() || words.any(|word| letters(ours).contains(&word))
+    let Some(ours) = graded.name.as_deref().map(letters) else { return true };
+    // Anonymous work is named `Participant`, in the site's language.
+    let is_anonymous = letters(row.get(0)) == format!("{ours}{}", graded.id);
+    let theirs = book.name_in(row);
+    let (found, lacking): (Vec<_>, Vec<_>) = words(&theirs).partition(|word| ours.contains(word));
+    is_anonymous
+        || lacking.is_empty()
+        || !found.is_empty() && !lacking.iter().any(|word| word.is_ascii())
 }
 
 /// The instructor's own list of who is who: rows of a result's `id` and a `student` of the gradebook.

@@ -5,7 +5,9 @@
 
 mod blackboard;
 mod book;
+mod brightspace;
 mod canvas;
+mod comment;
 mod matching;
 mod moodle;
 
@@ -13,7 +15,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use book::Gradebook;
+use book::{AboveMaximum, Gradebook};
 use matching::Pair;
 
 use crate::report::feedback;
@@ -26,6 +28,7 @@ pub enum Lms {
     Canvas,
     Blackboard,
     Moodle,
+    Brightspace,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -65,6 +68,8 @@ pub struct Filled {
     pub replaced: Vec<String>,
     /// Matched, but not in the upload; each with the reason.
     pub left_out: Vec<String>,
+    /// In the upload, but with something that a person should know.
+    pub doubtful: Vec<String>,
     pub only_in_results: Vec<String>,
     pub only_in_sheet: Vec<String>,
     pub remarks: Vec<String>,
@@ -75,6 +80,7 @@ pub fn fill(lms: Lms, results: &Results, sheet: &Path, options: &FillOptions) ->
         Lms::Canvas => canvas::read(sheet, options)?,
         Lms::Blackboard => blackboard::read(sheet, options)?,
         Lms::Moodle => moodle::read(sheet, options)?,
+        Lms::Brightspace => brightspace::read(sheet, options)?,
     };
     let matched = matching::pair_up(&book, &results.submissions, options.ids)?;
     let mut filled = Filled {
@@ -91,21 +97,32 @@ pub fn fill(lms: Lms, results: &Results, sheet: &Path, options: &FillOptions) ->
         reason.is_none()
     });
     refuse_unsettled(&pairs, options)?;
+    filled.remarks.extend(remark_on_comments(&book, &pairs));
     for Pair { row, graded } in pairs {
         let grade = grade_for(&book, graded, options)?;
-        if book.drops_grades_out_of_range && book.maximum.is_some_and(|max| grade > max) {
-            let reason =
-                format!("{} is above the maximum, so Moodle would ignore it", text::points(grade));
-            filled.left_out.push(format!("{}: {reason}", book.label(row)));
-            continue;
+        let about = |remark: String| format!("{}: {remark}", book.label(row));
+        if book.maximum.is_some_and(|max| grade > max) {
+            let above = format!("{} is above the maximum", text::points(grade));
+            match book.above_maximum {
+                AboveMaximum::Taken => {}
+                AboveMaximum::Capped => filled.doubtful.push(about(format!(
+                    "{above}, so Brightspace lowers it unless the item is set to Can Exceed"
+                ))),
+                AboveMaximum::Ignored => {
+                    filled.left_out.push(about(format!("{above}, so Moodle would ignore it")));
+                    continue;
+                }
+            }
         }
+        let doubt = book.status.iter().find_map(|&column| moodle::doubt(row.get(column), graded));
+        filled.doubtful.extend(doubt.map(about));
         let grade = text::points(grade);
         if let Some(old) = book.existing_grade(row)
             && sheet::number(old, false).map(text::points).as_ref() != Ok(&grade)
         {
             filled.replaced.push(format!("{}: {old} -> {grade}", book.label(row)));
         }
-        rows.push(upload_row(&book, row, grade, graded));
+        rows.push(upload_row(&book, row, grade, results, graded));
     }
     filled.grades = rows.len();
     filled.content = upload(&book, rows, options).to_bytes()?;
@@ -171,7 +188,13 @@ fn grade_for(book: &Gradebook, graded: &Graded, options: &FillOptions) -> Result
     }
 }
 
-fn upload_row(book: &Gradebook, downloaded: &Row, grade: String, graded: &Graded) -> Row {
+fn upload_row(
+    book: &Gradebook,
+    downloaded: &Row,
+    grade: String,
+    results: &Results,
+    graded: &Graded,
+) -> Row {
     let mut row = downloaded.clone();
     // The instructor may open the upload in a spreadsheet, and students choose their own names.
     for &column in &book.shown_only {
@@ -180,36 +203,41 @@ fn upload_row(book: &Gradebook, downloaded: &Row, grade: String, graded: &Graded
             row.set(column, sheet::inert(sheet::from_inert(cell)));
         }
     }
-    let mut comment = feedback::short(graded);
+    let mut ours = feedback::short(results, graded);
     if let Some(max) =
         book.maximum.filter(|_| graded.score.map(text::points).as_ref() != Some(&grade))
     {
-        comment += &format!("\nIn the gradebook, the score is {grade} / {}.", text::points(max));
+        ours += &format!("\nIn the gradebook, the score is {grade} / {}.", text::points(max));
     }
     row.set(book.grade, grade);
     if let Some(column) = book.comment {
-        if let Some(format) = book.comment_format.filter(|_| row.get(column).is_empty()) {
+        let mut is_html = book.comments_are_html;
+        if let Some(format) = book.comment_format
+            && (row.get(column).is_empty() || row.get(format) == "PLAIN_TEXT")
+        {
+            is_html = false;
             row.set(format, "HTML");
         }
-        row.set(column, with_comment(row.get(column), &comment));
+        row.set(column, comment::merged(row.get(column), is_html, &ours));
     }
     row
 }
 
-/// Adds ours below an existing comment, unless it is there from an earlier upload. Both LMSs
-/// show comments as HTML, and may drop the tags from a download.
-fn with_comment(existing: &str, ours: &str) -> String {
-    let escaped = ours.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    let html = escaped.replace('\n', "<br>");
-    let letters = |comment: &str| {
-        let markup = ["<br>", "<br />", "<p>", "</p>", "&amp;", "&lt;", "&gt;", "&quot;"];
-        let bare = markup.iter().fold(comment.to_owned(), |comment, tag| comment.replace(tag, ""));
-        bare.replace(|c: char| !c.is_alphanumeric(), "")
+/// What the upload could cost the comments that the LMS holds already.
+fn remark_on_comments(book: &Gradebook, pairs: &[Pair]) -> Option<String> {
+    let column = book.comment?;
+    let students = |chosen: fn(&str) -> bool| {
+        let count = pairs.iter().filter(|pair| chosen(pair.row.get(column))).count();
+        (count > 0).then(|| text::count(count, "student"))
     };
-    match existing {
-        "" => sheet::inert(&html),
-        _ if letters(existing).ends_with(&letters(&html)) => existing.to_owned(),
-        _ => format!("{existing}<br><br>{html}"),
+    if book.comments_are_html {
+        students(str::is_empty).map(|students| format!(
+            "The sheet shows no feedback for {students}. Blackboard Ultra leaves out feedback that is not posted yet, and the upload would replace it. If you wrote any there, export again with --no-comments."
+        ))
+    } else {
+        students(comment::has_a_persons_text).map(|students| format!(
+            "The comments that a person wrote for {students} keep their words, but the worksheet has dropped any links and formatting. To leave them as they are, export again with --no-comments."
+        ))
     }
 }
 

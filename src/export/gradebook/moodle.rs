@@ -2,12 +2,16 @@
 //! column goes back as it came.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
+use regex::Regex;
 
 use super::FillOptions;
-use super::book::{Gradebook, MatchKey, columns};
+use super::book::{AboveMaximum, Gradebook, MatchKey, columns};
+use crate::results::Graded;
 use crate::sheet::{Dialect, Row, Sheet};
+use crate::text::pattern;
 
 pub fn read(path: &Path, options: &FillOptions) -> Result<Gradebook> {
     let heading = options.column.unwrap_or("Grade");
@@ -33,12 +37,19 @@ pub fn read(path: &Path, options: &FillOptions) -> Result<Gradebook> {
         book.maximum = sheet.number(row, column)?;
     }
     let others = columns(sheet, &["Username", "ID number", "Email address", "Full name"]);
-    book.keys.extend(header.find("Group").map(MatchKey::Group));
+    let mut groups = columns(sheet, &["Group"]);
+    (book.name, book.status) = (columns(sheet, &["Full name"]), columns(sheet, &["Status"]));
+    if identifier.is_none() {
+        // The name comes second, and the status and the group somewhere before the grade.
+        book.name = (1..grade).take(1).collect();
+        (book.status, groups) = ((1..grade).collect(), (2..grade).collect());
+    }
+    book.keys.extend(groups.into_iter().map(MatchKey::Group));
     book.keys.push(MatchKey::Participant(identifier.unwrap_or(0)));
     book.keys.extend(others.into_iter().map(MatchKey::Id));
-    book.name = columns(sheet, &["Full name"]);
     book.changeable = header.find("Grade can be changed");
-    book.drops_grades_out_of_range = true;
+    book.above_maximum = AboveMaximum::Ignored;
+    book.comments_are_html = false;
 
     // An empty comment erases the old one, so a column that is not filled in must not go back.
     let comment = header.find("Feedback comments");
@@ -56,4 +67,23 @@ pub fn read(path: &Path, options: &FillOptions) -> Result<Gradebook> {
         );
     }
     Ok(book)
+}
+
+/// The download holds drafts too, and says nothing of lateness, so only the worksheet can tell.
+pub fn doubt(status: &str, graded: &Graded) -> Option<String> {
+    static DRAFT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^(Draft|Borrador|Brouillon|Entwurf|Kladwerk|Rascunho|Bozza|مسودة|草稿|下書き)\s*([(（]|$)",
+        )
+    });
+    // In any language, as in `Submitted for grading - 3 mins 31 secs late - Graded`.
+    static TIME: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\S - [^-:]*[0-9]+ ?\p{L}[^-:]*(-|$)"));
+    if DRAFT.is_match(status) {
+        return Some(format!("{status}. The draft was graded"));
+    }
+    let is_late = TIME.find_iter(status).any(|time| !time.as_str().contains("early"));
+    (is_late && graded.submitted_at.is_none()).then(|| {
+        format!("{status}. No late penalty applies until the marks sheet has a `submitted` time")
+    })
 }

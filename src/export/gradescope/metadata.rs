@@ -10,6 +10,8 @@ pub struct Metadata {
     /// Lateness is measured from this, since a regrade runs long after.
     pub created_at: Option<Timestamp>,
     pub due: Option<Timestamp>,
+    /// The student's own due date, which an extension moves. For a group, the latest.
+    pub own_due: Option<Timestamp>,
     pub best_earlier_score: Option<f64>,
 }
 
@@ -19,12 +21,12 @@ impl Metadata {
         let each = |key: &str| all[key].as_array().into_iter().flatten();
         let time = |value: &Value| value.as_str()?.parse().ok();
         let score = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
-        // A student with an extension may have a due date of their own.
-        let dues = each("users").chain([&all]).filter_map(|of| time(&of["assignment"]["due_date"]));
+        let due = |of: &Value| time(&of["assignment"]["due_date"]);
         let scores = each("previous_submissions").filter_map(|earlier| score(&earlier["score"]));
         Self {
             created_at: time(&all["created_at"]),
-            due: dues.max(),
+            due: due(&all),
+            own_due: each("users").filter_map(due).max(),
             best_earlier_score: scores.max_by(f64::total_cmp),
         }
     }

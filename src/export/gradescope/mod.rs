@@ -16,7 +16,7 @@ pub use metadata::Metadata;
 pub use results::ResultsFile;
 pub use root::Root;
 
-use super::archive::Archive;
+use super::archive::{Archive, Format};
 use super::binary::Binary;
 use crate::pack::{Limits, Pack};
 
@@ -56,5 +56,5 @@ pub fn write_bundle(out: &Path, pack: &Pack, binary: Binary, container: Containe
     bundle.add("not-graded.json", ResultsFile::not_graded("The grader did not finish.").to_json()?);
     bundle.add(CONTAINER, serde_json::to_string_pretty(&container)? + "\n");
     bundle.add_folder(PACK, pack.files.clone());
-    bundle.write_zip(out)
+    bundle.write(out, Format::Zip)
 }

@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::Metadata;
 use crate::evidence::Evidence;
-use crate::report::{self, feedback};
-use crate::results::{Check, Graded, Group, Verdict};
+use crate::report::lead::Lead;
+use crate::report::{conceal, feedback};
+use crate::results::{Check, Graded, Group, HintLevel, Verdict};
 use crate::text;
 
 /// Top-level output would otherwise be read as HTML.
@@ -82,26 +83,20 @@ impl ResultsFile {
         Self::not_graded("The grader had a fault, which is not yours.")
     }
 
-    pub fn of(graded: &Graded, metadata: &Metadata) -> Self {
+    pub fn of(graded: &Graded, hints: HintLevel, metadata: &Metadata) -> Self {
         let Some(score) = graded.score else { return Self::fault() };
-        let mut graded = graded.clone();
-        report::conceal_hidden(&mut graded);
-        let (mut cases, mut failed_cases, mut hidden) = (0, 0, 0);
+        let graded = conceal::graded(graded, hints);
+        let (mut cases, mut failed_cases) = (0, 0);
         let mut tests = Vec::new();
         for check in &graded.checks {
             let is_case = check.id.group() == Group::Case;
             cases += usize::from(is_case);
             failed_cases += usize::from(is_case && check.verdict.is_failure());
-            hidden += usize::from(check.hidden);
             if !is_case || cases <= MAX_CASES {
-                let name = if check.hidden {
-                    format!("hidden case {hidden}")
-                } else {
-                    check.id.to_string()
-                };
+                let name = if check.hidden { check.id.name() } else { check.id.as_str() };
                 tests.push(TestResult::of(
                     check,
-                    &name,
+                    name,
                     !is_case || failed_cases <= CASES_WITH_EVIDENCE,
                 ));
             }
@@ -153,7 +148,8 @@ fn shown(points: f64) -> f64 {
 
 /// With hidden cases Gradescope withholds the total, so no sum is given away here either.
 fn overview(graded: &Graded, score: f64, metadata: &Metadata) -> Vec<String> {
-    let mut paragraphs = Vec::new();
+    let places = feedback::places(&Lead::of(graded)).trim_end().to_owned();
+    let mut paragraphs = Vec::from_iter((!places.is_empty()).then_some(places));
     paragraphs.extend(listed("What to look at", &graded.hints));
     paragraphs.extend(listed("Notes", &graded.notes));
     let has_hidden = graded.checks.iter().any(|check| check.hidden);

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{CONTAINER, Container, Metadata, PACK, ResultsFile};
-use crate::export::kit;
 use crate::files;
+use crate::intake::kit;
 use crate::pack::Pack;
 
 const SOURCE: &str = "source";

@@ -3,13 +3,12 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-if ! command -v g++ > /dev/null; then
-    if command -v apt-get > /dev/null; then
-        apt-get update
-        DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends g++
-    else
-        "$(command -v dnf || command -v yum)" install --assumeyes gcc-c++ libasan
-    fi
+if ! command -v apt-get > /dev/null; then
+    # Here the sanitizers' libraries do not come with the compiler.
+    "$(command -v dnf || command -v yum)" install --assumeyes gcc-c++ libasan libubsan
+elif ! command -v g++ > /dev/null; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends g++
 fi
 
 # A binary that cannot start should fail the build now, not every student later.

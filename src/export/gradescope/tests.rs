@@ -29,7 +29,8 @@ fn results_stay_small_however_much_failed() {
         notes: vec!["n".repeat(9000); 99],
         ..Graded::default()
     };
-    let written = ResultsFile::of(&graded, &Metadata::default()).to_json().unwrap();
+    let written =
+        ResultsFile::of(&graded, Default::default(), &Metadata::default()).to_json().unwrap();
     assert!(written.len() < 1 << 20, "{}", written.len());
     let results: Value = serde_json::from_str(&written).unwrap();
     assert_eq!(results["score"], 401.0);
@@ -40,7 +41,8 @@ fn results_stay_small_however_much_failed() {
 fn a_grader_error_leaves_no_score_to_add_up() {
     let checks = vec![check("case/a", Verdict::Pass), check("case/b", Verdict::GraderError)];
     let graded = Graded { score: None, checks, ..Graded::default() };
-    let written = ResultsFile::of(&graded, &Metadata::default()).to_json().unwrap();
+    let written =
+        ResultsFile::of(&graded, Default::default(), &Metadata::default()).to_json().unwrap();
     assert!(!written.contains("\"score\"") && written.contains("not a zero"), "{written}");
 }
 
@@ -54,7 +56,7 @@ fn one_odd_field_of_the_metadata_loses_no_other() {
     });
     let read = Metadata::parse(metadata.to_string().as_bytes());
     assert_eq!(read.created_at, "2025-02-21T07:35:07.123456Z".parse().ok());
-    assert_eq!(read.due, Some("2025-02-22T00:00:00Z".parse().unwrap()));
+    assert_eq!(read.own_due, Some("2025-02-22T00:00:00Z".parse().unwrap()));
     assert_eq!(read.best_earlier_score, Some(12.5));
     assert_eq!(Metadata::parse(b"[not json").created_at, None);
 }

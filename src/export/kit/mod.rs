@@ -6,16 +6,14 @@ use std::path::Path;
 use anyhow::Result;
 use toml::{Table, Value};
 
-use super::archive::Archive;
+use super::archive::{Archive, Format};
 use super::binary::Binary;
 use crate::engine::Judge;
 use crate::files::{self, Files};
+use crate::intake::kit::{PACK, PROGRAM, README};
 use crate::pack::{self, MANIFEST, Pack};
 use crate::results::Group;
 use crate::score;
-
-/// The pack's folder in the kit, as the how-to names it.
-pub const PACK: &str = "pack";
 
 /// Takes only what belongs to a public case. Whatever else lies in an instructor's folder, such
 /// as notes or an old copy of the solution, stays behind.
@@ -69,13 +67,8 @@ fn manifest(pack: &Pack, public: &BTreeSet<String>) -> Result<String> {
 pub fn write(out: &Path, public: &Pack, binary: Binary) -> Result<()> {
     let folder = format!("{}-kit", files::safe_name(&public.name.to_lowercase()));
     let mut kit = Archive::default();
-    kit.add(&format!("{folder}/README.txt"), include_str!("README.txt"));
-    kit.add_program(&format!("{folder}/gridgrade"), binary.content);
+    kit.add(&format!("{folder}/{README}"), include_str!("README.txt"));
+    kit.add_program(&format!("{folder}/{PROGRAM}"), binary.content);
     kit.add_folder(&format!("{folder}/{PACK}"), public.files.clone());
-    let name = out.to_string_lossy().to_lowercase();
-    if name.ends_with(".tar.gz") || name.ends_with(".tgz") {
-        kit.write_tar_gz(out)
-    } else {
-        kit.write_zip(out)
-    }
+    kit.write(out, Format::named(&out.to_string_lossy()).unwrap_or(Format::Zip))
 }

@@ -1,4 +1,6 @@
 //! Blackboard: `<title>_<username>_attempt_<time>_<file>`, and a receipt for each attempt.
+//!
+//! The word `attempt` and the labels in a receipt are in the language of the site.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -33,26 +35,31 @@ impl Receipt {
         let text = text::decode(content);
         let lines: Vec<_> = text.lines().collect();
         let student = lines.first().and_then(|line| {
-            let (name, username) =
-                line.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
+            let (name, username) = value(line)?.strip_suffix(')')?.rsplit_once('(')?;
             (!username.is_empty()).then(|| (name.trim().to_owned(), username.to_owned()))
         });
-        // A student's comment can imitate this heading, but comes before the real one.
-        let start =
-            lines.iter().rposition(|line| line.trim_end() == "Files:").unwrap_or(lines.len());
-        let pairs = lines[start..].windows(2).filter_map(|pair| {
-            let original = pair[0].trim().strip_prefix("Original filename: ")?;
-            let stored = pair[1].trim().strip_prefix("Filename: ")?;
-            Some((stored.to_owned(), original.rsplit(SEPARATORS).next()?.to_owned()))
+        // A student's comment can imitate the list of files, but comes before the real heading.
+        let is_heading = |line: &&str| line.trim_end().ends_with(COLONS) && !line.starts_with('\t');
+        let start = lines.iter().rposition(is_heading).unwrap_or(lines.len());
+        let listed: Vec<_> = lines.iter().skip(start + 1).filter_map(|line| value(line)).collect();
+        let pairs = listed.chunks_exact(2).filter_map(|pair| {
+            Some((pair[1].to_owned(), pair[0].rsplit(SEPARATORS).next()?.to_owned()))
         });
         Self { student, files: pairs.collect() }
     }
 }
 
+const COLONS: [char; 2] = [':', '：'];
+
+/// What follows a line's label.
+fn value(line: &str) -> Option<&str> {
+    Some(line.split_once(COLONS)?.1.trim())
+}
+
 /// The title and username together, the time, and the file's name unless it is a receipt.
 fn split(file_name: &str) -> Option<(&str, DateTime, Option<&str>)> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?s)^([^/]+?_[^/]+?)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")
+        pattern(r"(?s)^([^/]+?_[^/]+?)_[^/_0-9]+_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")
     });
     let parts = NAME.captures(file_name)?;
     let time = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts[2]).ok()?;

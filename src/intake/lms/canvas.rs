@@ -10,6 +10,7 @@ use crate::files::{is_cpp, is_header};
 use crate::intake::entry::Entry;
 use crate::intake::upload::Batch;
 use crate::intake::{HandedIn, Submission, names};
+use crate::results::{CanvasFile, LmsUpload};
 use crate::text::pattern;
 
 /// One way to read a file's name.
@@ -118,6 +119,11 @@ fn submission(user: &str, files: &[(ParsedName, &Entry)], expected_files: &[&str
         LazyLock::new(|| pattern(r"(\.\w+?)-?[0-9a-f]{8}-[0-9a-f-]{27}$"));
     let readings = || files.iter().map(|(reading, _)| reading);
     let uploads = files.iter().filter(|(reading, _)| !reading.attachment.is_empty());
+    let attached = uploads.clone().map(|(reading, _)| CanvasFile {
+        attachment: reading.attachment.to_owned(),
+        name: reading.file.to_owned(),
+    });
+    let lms = Some(LmsUpload::Canvas { files: attached.collect() });
     let batch = Batch {
         entries: uploads
             .map(|(reading, entry)| entry.renamed(&GLUED_ON.replace(reading.file, "$1")))
@@ -144,5 +150,5 @@ fn submission(user: &str, files: &[(ParsedName, &Entry)], expected_files: &[&str
     let late = readings().any(|reading| reading.late);
     let handed_in = if late { HandedIn::MarkedLate } else { HandedIn::NotMarkedLate };
     let submission = Submission::new(user.to_owned(), [(handed_in, batch)]);
-    Submission { name: name.map(str::to_owned), attention, ..submission }
+    Submission { name: name.map(str::to_owned), lms, attention, ..submission }
 }

@@ -1,6 +1,7 @@
-//! Recognises a download from Canvas, Blackboard or Moodle by the names in it.
+//! Recognises a download from Canvas, Blackboard, Moodle or Brightspace by the names in it.
 
 mod blackboard;
+mod brightspace;
 mod canvas;
 mod moodle;
 
@@ -26,6 +27,7 @@ pub fn read(entries: &[Entry], expected_files: &[&str]) -> Option<Class> {
     let readings = [
         ("Blackboard", blackboard::read(entries)),
         ("Moodle", moodle::read(entries)),
+        ("Brightspace", brightspace::read(entries)),
         ("Canvas", canvas::read(entries, expected_files)),
     ];
     let best = readings.into_iter().min_by_key(|(_, download)| download.unclaimed.len());

@@ -9,6 +9,7 @@ use super::{Download, TYPED_IN, several_names};
 use crate::intake::entry::Entry;
 use crate::intake::upload::Batch;
 use crate::intake::{HandedIn, Submission};
+use crate::results::LmsUpload;
 use crate::text::pattern;
 
 struct Part<'a> {
@@ -49,5 +50,10 @@ fn submission((id, parts): (&str, Vec<Part>)) -> Submission {
     }
     let batch = Batch::of(parts.into_iter().filter_map(|part| part.upload).collect());
     let submission = Submission::new(id.to_owned(), [(HandedIn::Unknown, batch)]);
-    Submission { name: name.map(str::to_owned), attention, ..submission }
+    Submission {
+        name: name.map(str::to_owned),
+        lms: Some(LmsUpload::Moodle),
+        attention,
+        ..submission
+    }
 }

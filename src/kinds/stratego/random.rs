@@ -93,15 +93,31 @@ fn unseen(boards: &[Board], side: Side) -> Vec<String> {
 }
 
 fn tally(boards: &[Board]) -> Evidence {
-    let counts = |at: Position| {
-        let times = |piece| boards.iter().filter(|board| board[at] == Some(piece)).count() as u32;
-        (at.to_string(), Piece::ALL.map(times).to_vec())
-    };
+    let times = |piece, at| boards.iter().filter(|board| board[at] == Some(piece)).count() as u32;
     let matters = |at: &Position| at.side().is_some() || boards.iter().any(|b| b[*at].is_some());
+    let squares: Vec<_> = Position::all().filter(matters).collect();
+    // A count that must be 0 and is not, or one of the zeros that `unseen` complains of.
+    let is_faulty = |piece: Piece, at: Position| {
+        let Some(side) = at.side() else { return times(piece, at) > 0 };
+        let never = |there: &dyn Fn(Position) -> bool| {
+            side.squares().filter(|&other| there(other)).all(|other| times(piece, other) == 0)
+        };
+        match piece {
+            Piece::Flag if at.row != side.rows()[0] => times(piece, at) > 0,
+            Piece::Flag => never(&|other| other.column == at.column),
+            Piece::Bomb | Piece::Miner | Piece::Spy => never(&|other| other.row == at.row),
+            _ => never(&|_| true),
+        }
+    };
+    let cells =
+        (0..squares.len()).flat_map(|row| (0..Piece::ALL.len()).map(move |piece| (row, piece)));
+    let row = |&at: &Position| (at.to_string(), Piece::ALL.map(|piece| times(piece, at)).to_vec());
     Evidence::Tally {
         title: format!("How often each piece stood on each square, in {} runs", boards.len()),
         columns: Piece::ALL.map(|piece| piece.symbol().to_string()).into(),
-        rows: Position::all().filter(matters).map(counts).collect(),
+        rows: squares.iter().map(row).collect(),
+        faulty: cells.filter(|&(row, piece)| is_faulty(Piece::ALL[piece], squares[row])).collect(),
+        key: Piece::ALL.map(|piece| piece.to_string()).into(),
     }
 }
 

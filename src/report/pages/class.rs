@@ -5,15 +5,16 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use askama::Template;
 
-use super::Assets;
+use super::{Assets, prose};
 use crate::report::summary::{self, Rate};
 use crate::report::wording::{self, GroupCount};
-use crate::results::{Graded, Results};
+use crate::results::{Graded, Repair, Results};
 use crate::{files, text};
 
 const BANDS: usize = 10;
 /// A longer row of links is folded, so that the keyboard gets past it.
 const MAX_LINKS: usize = 8;
+const MAX_PATCH_LINES: usize = 80;
 
 static ASSETS: LazyLock<Assets> = LazyLock::new(|| {
     Assets::new(
@@ -50,6 +51,11 @@ impl Page<'_> {
         self.results.submissions.first().map_or(0.0, |graded| graded.max_score)
     }
 
+    fn repairs(&self) -> Vec<(&Graded, &Repair)> {
+        let class = self.results.submissions.iter();
+        class.filter_map(|graded| Some((graded, graded.repair.as_ref()?))).collect()
+    }
+
     fn provisional(&self) -> usize {
         self.results.submissions.iter().filter(|graded| graded.provisional).count()
     }
@@ -77,4 +83,8 @@ impl Page<'_> {
 
 fn link(graded: &Graded) -> String {
     format!("students/{}.html", files::safe_name(&graded.id))
+}
+
+fn patch_lines(repair: &Repair) -> Vec<String> {
+    text::excerpt(repair.patch.as_bytes(), MAX_PATCH_LINES).lines().map(String::from).collect()
 }

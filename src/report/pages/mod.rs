@@ -1,14 +1,17 @@
 //! Self-contained web pages, made from the files in `templates/`.
 
 pub mod class;
+mod listing;
 mod replay;
 pub mod student;
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use askama::filters::{Escaper, Html};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use regex::Regex;
 use sha2::{Digest, Sha256};
 
 use crate::text;
@@ -49,4 +52,23 @@ impl Escaper for Inert {
         }
         Ok(())
     }
+}
+
+/// A message as HTML, with what stands in backticks set as code. What stands in double quotes is
+/// a program's own text, and stays exactly as it is.
+pub fn prose(message: &str) -> String {
+    static QUOTED: LazyLock<Regex> = LazyLock::new(|| text::pattern(r#""[^"\n]*"|`([^`\n]+)`"#));
+    let (mut page, mut done) = (String::new(), 0);
+    let add = |page: &mut String, text: &str, markup: &str| {
+        // Writing to a string cannot fail.
+        let _ = Inert.write_escaped_str(&mut *page, text);
+        page.push_str(markup);
+    };
+    for code in QUOTED.captures_iter(message).filter_map(|found| found.get(1)) {
+        add(&mut page, &message[done..code.start() - 1], "<code>");
+        add(&mut page, code.as_str(), "</code>");
+        done = code.end() + 1;
+    }
+    add(&mut page, &message[done..], "");
+    page
 }

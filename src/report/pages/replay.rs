@@ -1,4 +1,4 @@
-//! A replay as the data that `templates/replay.js` reads, cut down to what a page can carry.
+//! A replay as the data that `templates/student.js` reads, cut down to what a page can carry.
 
 use std::collections::BTreeMap;
 

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use askama::Template;
 
-use super::{Assets, replay};
+use super::{Assets, listing, prose, replay};
 use crate::evidence::{Colour, DiffLine, Evidence};
+use crate::files::Files;
 use crate::report::outline::{self, Outline};
 use crate::report::window::{self, Segment};
 use crate::report::{feedback, wording};
@@ -21,7 +22,7 @@ const DIFF_WIDTH: usize = 124;
 static ASSETS: LazyLock<Assets> = LazyLock::new(|| {
     Assets::new(
         include_str!("../../../templates/student.css"),
-        include_str!("../../../templates/replay.js"),
+        include_str!("../../../templates/student.js"),
     )
 });
 
@@ -32,6 +33,7 @@ struct Page<'a> {
     results: &'a Results,
     outline: &'a Outline,
     graded: &'a Graded,
+    files: &'a Files,
 }
 
 #[derive(Template)]
@@ -42,13 +44,15 @@ struct TextPage<'a> {
 }
 
 /// Where the evidence is too large for a page, the page holds the feedback as text.
-pub fn render(results: &Results, graded: &Graded) -> Result<String> {
-    let outline = &Outline::of(graded);
-    let page = Page { assets: &ASSETS, results, outline, graded: &outline.graded }.render()?;
+pub fn render(results: &Results, graded: &Graded, files: &Files) -> Result<String> {
+    let outline = &Outline::of(results, graded);
+    let page =
+        Page { assets: &ASSETS, results, outline, graded: &outline.graded, files }.render()?;
     if page.len() < MAX_BYTES {
         return Ok(page);
     }
-    let feedback = text::clip(&feedback::full(results, graded, false), MAX_CHARACTERS_AS_TEXT);
+    let feedback =
+        text::clip(&feedback::full(results, graded, files, false), MAX_CHARACTERS_AS_TEXT);
     let text = format!("{}\n\n{feedback}", outline.score());
     Ok(TextPage { assets: &ASSETS, text }.render()?)
 }
@@ -72,11 +76,17 @@ fn diff_rows(lines: &[DiffLine]) -> impl Iterator<Item = (&DiffLine, Vec<Segment
     lines.iter().zip(window::fit(lines, DIFF_WIDTH))
 }
 
-fn tone(verdict: &Verdict) -> &'static str {
-    match verdict {
-        Verdict::Pass => "good",
-        _ if verdict.is_failure() => "bad",
-        _ => "open",
+fn tone(badge: &str) -> &'static str {
+    let open = [
+        Verdict::Pending.in_words(),
+        Verdict::GraderError.in_words(),
+        outline::PARTIAL,
+        outline::SETTLED,
+    ];
+    match badge {
+        _ if badge == Verdict::Pass.in_words() => "good",
+        _ if open.contains(&badge) => "open",
+        _ => "bad",
     }
 }
 
@@ -92,4 +102,8 @@ fn colour_name(colour: &Option<Colour>) -> &'static str {
 fn shade(count: &u32, row: &[u32]) -> u64 {
     let max = row.iter().copied().max().unwrap_or(0).max(1);
     (4 * u64::from(*count)).div_ceil(max.into())
+}
+
+fn is_among(cells: &[(usize, usize)], row: usize, column: usize) -> bool {
+    cells.contains(&(row, column))
 }

@@ -5,10 +5,11 @@ use insta::assert_snapshot;
 
 use self::sample::{check, checks, class, student, troubled};
 use super::{feedback, table, write_all};
+use crate::files::Files;
 use crate::results::{Graded, Results, Verdict};
 
 fn full(graded: &Graded) -> String {
-    feedback::full(&class(Vec::new()), graded, false)
+    feedback::full(&class(Vec::new()), graded, &Files::new(), false)
 }
 
 fn unbuilt() -> Graded {
@@ -56,7 +57,7 @@ fn a_grader_error_is_not_blamed_on_the_student() {
 
 #[test]
 fn a_comment_for_the_lms_is_a_few_lines() {
-    assert_snapshot!(feedback::short(&troubled()));
+    assert_snapshot!(feedback::short(&class(Vec::new()), &troubled()));
 }
 
 #[test]
@@ -78,7 +79,7 @@ fn a_class_with_no_diagnosis_ends_with_its_most_failed_checks() {
 #[test]
 fn colour_adds_nothing_but_colour() {
     colored::control::set_override(true);
-    let coloured = feedback::full(&class(Vec::new()), &troubled(), true);
+    let coloured = feedback::full(&class(Vec::new()), &troubled(), &Files::new(), true);
     let codes = regex::Regex::new("\x1b\\[[0-9;]*m").unwrap();
     assert!(codes.is_match(&coloured));
     assert_eq!(codes.replace_all(&coloured, ""), full(&troubled()));

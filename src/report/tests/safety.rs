@@ -8,13 +8,14 @@ use serde_json::Value;
 
 use super::sample::{self, check, class, student, term, troubled};
 use crate::evidence::{DiffLine, Evidence};
-use crate::report::{conceal_hidden, feedback, pages, table, write_all};
+use crate::files::Files;
+use crate::report::{conceal, feedback, pages, table, write_all};
 use crate::results::{Check, Graded, Results, Verdict};
 
 fn for_the_student(results: &Results) -> [String; 3] {
     let graded = &results.submissions[0];
-    let page = pages::student::render(results, graded).unwrap();
-    [feedback::full(results, graded, false), feedback::short(graded), page]
+    let page = pages::student::render(results, graded, &Files::new()).unwrap();
+    [feedback::full(results, graded, &Files::new(), false), feedback::short(results, graded), page]
 }
 
 fn with_secrets() -> Graded {
@@ -56,10 +57,10 @@ fn concealing_keeps_verdicts_and_public_messages() {
     let mut graded = with_secrets();
     graded.checks[1].hidden = false;
     graded.basis.judged.insert("case/secret".into(), (Verdict::Wrong, "secret message".into()));
-    conceal_hidden(&mut graded);
+    let graded = conceal::graded(&graded, Default::default());
     assert_eq!(
         graded.checks[0],
-        Check { hidden: true, ..check("case/secret", Verdict::Wrong, "") }
+        Check { hidden: true, ..check("case/hidden case 1", Verdict::Wrong, "") }
     );
     assert_eq!(graded.checks[1].message, "secret message");
     assert!(graded.attention.is_empty() && graded.basis.judged.is_empty());
@@ -73,6 +74,7 @@ fn taint(value: &mut Value, with: &str) {
         Value::Object(fields) => fields
             .iter_mut()
             .filter(|(key, _)| !["kind", "verdict", "colour"].contains(&key.as_str()))
+            .filter(|(key, field)| !(*key == "hints" && field.is_string()))
             .for_each(|(_, field)| taint(field, with)),
         _ => {}
     }

@@ -131,7 +131,13 @@ pub fn board() -> Evidence {
 
 pub fn tally() -> Evidence {
     let rows = vec![("Flag".into(), vec![120, 0]), ("Marshal".into(), vec![31, 28])];
-    Evidence::Tally { title: "Over all runs".into(), columns: vec!["A".into(), "B".into()], rows }
+    Evidence::Tally {
+        title: "Over all runs".into(),
+        columns: vec!["A".into(), "B".into()],
+        rows,
+        faulty: vec![(0, 1)],
+        key: vec!["back".into(), "front".into()],
+    }
 }
 
 /// Every frame changes a whole row.

@@ -1,4 +1,5 @@
-// Plays two games side by side. `src/report/pages/replay.rs` writes the data.
+// Plays two games side by side, and brings each diff's first change into view.
+// `src/report/pages/replay.rs` writes the games' data.
 
 /**
  * @typedef {[changes: string, caption: string]} Frame
@@ -95,6 +96,43 @@ function viewAround(replay, at) {
   };
 }
 
+/** @param {Replay} replay @param {number[]} cells @param {number} to */
+function nearest(replay, cells, to) {
+  const [row, column] = place(replay, to);
+  const distance = (/** @type {number} */ at) => {
+    const [otherRow, otherColumn] = place(replay, at);
+    return Math.hypot(otherRow - row, otherColumn - column);
+  };
+  return cells.reduce((best, at) => (distance(at) < distance(best) ? at : best), cells[0] ?? to);
+}
+
+/**
+ * The cells that a coloured piece entered at a step, in either game.
+ * @param {Replay} replay @param {number} step
+ */
+function entered(replay, step) {
+  const colours = new Map(replay.colours);
+  const frames = [replay.expected, replay.actual].map((game) => game[step - replay.firstStep]);
+  return frames
+    .flatMap((frame) => frame?.[0].split(" ") ?? [])
+    .map((change) => change.split(","))
+    .filter(([, , ...text]) => colours.has(text.join(",")))
+    .map(([row, column]) => Number(row) * replay.columns + Number(column));
+}
+
+/**
+ * Follows the piece that stands at `cell` in step `from`, or else the nearest one that moves.
+ * @param {Replay} replay @param {number} cell @param {number} from @param {number} to
+ */
+function follow(replay, cell, from, to) {
+  let at = cell;
+  for (let step = from; step !== to; ) {
+    step += Math.sign(to - from);
+    at = nearest(replay, entered(replay, step), at);
+  }
+  return at;
+}
+
 /** @param {Replay} replay @param {View} view @param {number} at */
 function shows(replay, view, at) {
   const [row, column] = place(replay, at);
@@ -159,8 +197,11 @@ function drawBoard(svg, replay, view, cells, differing) {
   }
 }
 
-/** @param {Element} figure */
-function start(figure) {
+/**
+ * Gives a function that moves the replay by some steps.
+ * @param {Element} figure @param {number} number
+ */
+function start(figure, number) {
   /** @type {Replay} */
   const replay = JSON.parse(find(figure, "script", HTMLScriptElement).text);
   const length = Math.max(replay.expected.length, replay.actual.length, 1);
@@ -170,18 +211,27 @@ function start(figure) {
   slider.max = String(replay.firstStep + length - 1);
   slider.valueAsNumber = replay.firstDifference;
 
-  const first = compare(replay, slider.valueAsNumber);
+  const firstStep = slider.valueAsNumber;
+  const first = compare(replay, firstStep);
   const coloured = new Map(replay.colours);
   const anyPiece = first.expected.cells.findIndex((cell) => coloured.has(cell));
-  const home = viewAround(replay, first.differing[0] ?? Math.max(anyPiece, 0));
+  const home = first.differing[0] ?? entered(replay, firstStep)[0] ?? Math.max(anyPiece, 0);
   const whole = { top: 0, left: 0, rows: replay.rows, columns: replay.columns };
-  zoom.checked = first.differing.length > 0 && matchMedia("(max-width: 40rem)").matches;
+
+  // The browser keeps this with the page's place in its history, for Back and for a reload.
+  const key = `replay-${number}-${replay.firstDifference}`;
+  const remember = () => {
+    const state = { step: slider.valueAsNumber, zoom: zoom.checked };
+    history.replaceState({ ...history.state, [key]: state }, "");
+  };
+  slider.valueAsNumber = history.state?.[key]?.step ?? firstStep;
+  zoom.checked = history.state?.[key]?.zoom ?? matchMedia("(max-width: 40rem)").matches;
 
   const show = () => {
     const comparison = compare(replay, slider.valueAsNumber);
     const { differing } = comparison;
-    const staysHome = differing.length === 0 || differing.some((at) => shows(replay, home, at));
-    const zoomed = staysHome ? home : viewAround(replay, differing[0]);
+    const followed = follow(replay, home, firstStep, slider.valueAsNumber);
+    const zoomed = viewAround(replay, nearest(replay, differing, followed));
     for (const name of /** @type {const} */ (["expected", "actual"])) {
       const side = find(figure, `.${name}`, HTMLElement);
       const { cells, caption, ended } = comparison[name];
@@ -210,8 +260,32 @@ function start(figure) {
     });
   }
   figure.addEventListener("input", show);
+  for (const event of ["click", "change", "keyup"]) document.addEventListener(event, remember);
   find(figure, ".player", HTMLElement).hidden = false;
   show();
+  return (/** @type {number} */ steps) => {
+    slider.valueAsNumber += steps;
+    show();
+  };
 }
 
-document.querySelectorAll(".replay").forEach(start);
+const figures = [...document.querySelectorAll(".replay")];
+const steppers = figures.map(start);
+
+document.addEventListener("keydown", (event) => {
+  const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!steps || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const focused = figures.findIndex((figure) => figure.contains(document.activeElement));
+  // The slider would take the same step again.
+  if (focused >= 0) event.preventDefault();
+  steppers[Math.max(focused, 0)]?.(steps);
+});
+
+for (const diff of document.querySelectorAll(".diff")) {
+  const [box, mark] = [diff.parentElement, diff.querySelector("mark")];
+  const numbers = mark?.closest("td")?.previousElementSibling;
+  if (!box || !mark || !numbers) continue;
+  const [start, end] = [numbers, box].map((one) => one.getBoundingClientRect().right);
+  const { left, right } = mark.getBoundingClientRect();
+  if (right > end) box.scrollLeft = left - start - Math.max(0, (end - start - (right - left)) / 2);
+}

@@ -1,0 +1,102 @@
+//! The places in a student's own code with which their feedback begins.
+
+use crate::evidence::Evidence;
+use crate::results::{Check, Graded, Group, Repair, Verdict};
+use crate::text;
+
+/// One slip can be repeated in every branch.
+const MAX_PLACES: usize = 6;
+
+#[derive(Default)]
+pub struct Lead {
+    /// What mending the places would do.
+    pub promise: Option<String>,
+    pub places: Vec<Place>,
+    /// How many more there are.
+    pub more: usize,
+}
+
+pub struct Place {
+    pub file: String,
+    /// The number and the text, unless the pack withholds them.
+    pub line: Option<(usize, String)>,
+    pub function: Option<String>,
+    pub remark: String,
+}
+
+impl Lead {
+    /// `graded` is concealed already.
+    pub fn of(graded: &Graded) -> Self {
+        let repaired = graded.repair.iter().flat_map(|repair| &repair.places).map(|place| Place {
+            file: place.file.clone(),
+            line: (place.line > 0).then(|| (place.line, place.text.clone())),
+            function: place.function.clone(),
+            remark: place.hint.clone(),
+        });
+        let mut places: Vec<_> = repaired.collect();
+        let promise = graded.repair.as_ref().filter(|_| !places.is_empty()).map(promise);
+        let more = places.len().saturating_sub(MAX_PLACES);
+        places.truncate(MAX_PLACES);
+        if let Some(crash) = crash_site(graded).and_then(crash_place) {
+            let number = |place: &Place| place.line.as_ref().map(|line| line.0);
+            let same =
+                |place: &&mut Place| place.file == crash.file && number(place) == number(&crash);
+            match places.iter_mut().find(same) {
+                Some(place) => place.remark = format!("{} {}", crash.remark, place.remark),
+                None => places.push(crash),
+            }
+        }
+        Self { promise, places, more }
+    }
+
+    /// A line for each place, where there is no room for the code.
+    pub fn in_brief(&self) -> impl Iterator<Item = String> {
+        self.places.iter().map(|place| format!("{}: {}", place.name(), place.remark))
+    }
+}
+
+impl Place {
+    /// `castle.cpp, line 84, in moveLeft`.
+    pub fn name(&self) -> String {
+        let line = self.line.as_ref().map(|(number, _)| format!(", line {number}"));
+        let function = self.function.as_ref().map(|name| format!(", in {name}"));
+        [Some(self.file.clone()), line, function].into_iter().flatten().collect()
+    }
+}
+
+fn promise(repair: &Repair) -> String {
+    let changes = match repair.places.len() {
+        1 => "A small change here".to_owned(),
+        places => format!("Small changes in these {}", text::count(places, "place")),
+    };
+    match repair.complete {
+        true => format!("{changes} would mend every failing test of how your program runs."),
+        false => {
+            format!("{changes} would let your program build. It would not pass every test yet.")
+        }
+    }
+}
+
+/// The sanitizer's finding, where it explains a crash.
+pub fn crash_site(graded: &Graded) -> Option<&Check> {
+    let crashes = graded.checks.iter().any(|check| check.verdict == Verdict::Crash);
+    graded.checks.iter().find(|check| {
+        let is_found = check.id.group() == Group::Safety && check.verdict.is_failure();
+        crashes && is_found && check.id.name() == "bounds" && crash_place(check).is_some()
+    })
+}
+
+fn crash_place(check: &Check) -> Option<Place> {
+    check.evidence.iter().find_map(|piece| match piece {
+        Evidence::Source { file, line, text, remark } => Some(Place {
+            file: file.clone(),
+            line: Some((*line, text.clone())),
+            function: None,
+            remark: format!(
+                "This line {remark}. That can crash the program, and it fails {}.",
+                check.id
+            ),
+        }),
+        _ => None,
+    })
+}

@@ -115,6 +115,12 @@ pub fn failure(stderr: &str) -> Failure {
 pub fn described_error(stderr: &str) -> Option<String> {
     let chain = first_error(stderr);
     let (error, place) = (chain.first()?, chain.iter().find(|found| !found.is_in_library())?);
+    // Clang only warns of an open quotation mark, and then fails on what follows it.
+    let open_quote = stderr.lines().filter_map(Diagnostic::parse).find(|found| {
+        (found.file, found.line) == (error.file, error.line)
+            && found.text.starts_with("missing terminating")
+    });
+    let error = open_quote.as_ref().unwrap_or(error);
     let described = format!("{}: {}", place.place(), shown(error.text));
     let stop = if described.ends_with(['.', '?']) { "" } else { "." };
     Some(match advice::on_error(error.text) {

@@ -2,9 +2,10 @@
 //! same provided file or case, or from the build before an edit to another file.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use anyhow::Result;
+use regex::Regex;
 
 use super::recipe::language_of;
 use super::sources::Sources;
@@ -13,8 +14,9 @@ use super::toolchain::{ToolOutput, Unit, Variant};
 use super::{Builder, Failure, advice, leading_includes, messages};
 use crate::cache::Key;
 use crate::cpp::Language;
-use crate::files::{self, Files};
+use crate::files;
 use crate::results::Verdict;
+use crate::text::pattern;
 
 /// How much the objects that are kept in memory may hold.
 const MAX_KEPT_BYTES: usize = 16 << 20;
@@ -94,16 +96,28 @@ impl Builder {
         variant: Variant,
     ) -> Result<Compiled> {
         let standard = self.toolchain.standard_for(path, standard);
-        let compile = |files| self.compile_among(files, sources, path, standard, variant);
-        let included = sources.contents_for(path);
-        let compiled = compile(included.clone())?;
-        let lacks_a_header = |failure: &Failure| {
-            let chain = messages::first_error(&failure.stderr);
-            chain.first().is_some_and(|error| advice::missing_header(error.text).is_some())
+        let calls_students_header = sources.is_packs(path)
+            && sources.reach(path).into_iter().any(|other| !sources.is_packs(other));
+        let flags: &[&str] = match language_of(standard) {
+            // If that header lacks a function, C would take its result for an `int`.
+            Language::C if calls_students_header => &["-Werror=implicit-function-declaration"],
+            _ => &[],
         };
+        let files = sources.contents_for(path);
+        let mut unit = Unit { path, files, standard, variant, flags, precompiled: None };
+        let mut compiled = self.compile_unit(sources, &unit)?;
         // A macro or a flag may lead to a file that the text does not name.
         if compiled.as_ref().is_err_and(lacks_a_header) {
-            return compile(sources.contents().into_iter().chain(included).collect());
+            unit.files = sources.contents().into_iter().chain(unit.files).collect();
+            compiled = self.compile_unit(sources, &unit)?;
+        }
+        // Up to g++ 12, and under Clang, the C++ library's other headers bring this one in.
+        if compiled.as_ref().is_err_and(lacks_cstdint)
+            && language_of(standard) == Language::Cpp
+            && sources.includes_cpp_library(path)
+        {
+            compiled =
+                self.compile_unit(sources, &Unit { flags: &["-include", "cstdint"], ..unit })?;
         }
         Ok(compiled)
     }
@@ -135,23 +149,15 @@ impl Builder {
         Ok(Err(first_failure.unwrap_or_else(|| Failure::new("No standard was tried."))))
     }
 
-    fn compile_among(
-        &self,
-        files: Files,
-        sources: &Sources,
-        path: &str,
-        standard: &str,
-        variant: Variant,
-    ) -> Result<Compiled> {
-        let is_packs = sources.is_packs(path);
-        let unit = (path, is_packs, files::hash(&files));
-        let key = Key::of(&("object", self.toolchain.key(), unit, standard, variant))?;
+    fn compile_unit(&self, sources: &Sources, unit: &Unit) -> Result<Compiled> {
+        let Unit { path, standard, variant, flags, .. } = *unit;
+        let content = files::hash(&unit.files);
+        let key =
+            Key::of(&("object", self.toolchain.key(), path, content, standard, variant, flags))?;
         self.objects.get_or(key, !self.is_for_edits, || {
             let (artifact, warnings) = self.cached_artifact(key, || {
-                let unit = Unit { path, files, standard, variant, is_packs, precompiled: None };
-                let output = self.compile_with_headers(sources, unit)?;
-                let warnings = if is_packs { vec![] } else { messages::warnings(&output.stderr) };
-                Ok((output.artifact, warnings))
+                let output = self.compile_with_headers(sources, unit.clone())?;
+                Ok((output.artifact, messages::warnings(&output.stderr)))
             })?;
             Ok(artifact.map(|content| {
                 Arc::new(Object { warnings, ..Object::new(path, standard, content) })
@@ -178,4 +184,17 @@ impl Builder {
         }
         self.toolchain.compile(unit)
     }
+}
+
+fn lacks_a_header(failure: &Failure) -> bool {
+    let chain = messages::first_error(&failure.stderr);
+    chain.first().is_some_and(|error| advice::missing_header(error.text).is_some())
+}
+
+fn lacks_cstdint(failure: &Failure) -> bool {
+    static FROM_CSTDINT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(u?int\w+_t|(U?INT\d+|SIZE)_(MAX|MIN))$"));
+    let chain = messages::first_error(&failure.stderr);
+    let name = chain.first().and_then(|error| advice::undeclared_name(error.text));
+    name.is_some_and(|name| FROM_CSTDINT.is_match(name))
 }

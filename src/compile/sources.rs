@@ -122,11 +122,15 @@ impl Sources {
         self.get(path).is_some_and(|source| cpp::includes(&source.content).next().is_some())
     }
 
-    /// Whether this is a `.c` file that includes none of the C++ library's headers.
     pub fn may_be_c(&self, path: &str) -> bool {
-        let reached = || self.reach(path).into_iter().filter_map(|path| self.get(path));
-        let includes = || reached().flat_map(|source| cpp::includes(&source.content));
-        files::has_extension(path, &["c"]) && includes().all(|include| include.name.contains('.'))
+        files::has_extension(path, &["c"]) && !self.includes_cpp_library(path)
+    }
+
+    /// The C++ library's headers are those with no extension.
+    pub fn includes_cpp_library(&self, path: &str) -> bool {
+        let mut reached = self.reach(path).into_iter().filter_map(|path| self.get(path));
+        reached
+            .any(|source| cpp::includes(&source.content).any(|include| !include.name.contains('.')))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
@@ -271,23 +275,32 @@ impl Source {
         let saved = all.get(path).map_or(&[][..], Vec::as_slice);
         let mut content = text::utf16_to_utf8(saved).into_owned();
         let (mut includes, mut notes) = (BTreeMap::new(), Vec::new());
-        for include in Vec::from_iter(cpp::includes(&content)).into_iter().rev() {
-            let may_be_meant = |target: &&str| {
-                include.is_quoted
-                    || is_expected(target, recipe)
-                    || recipe.provided.contains_key(*target)
-            };
-            if let Some(target) = include.exact(path, all) {
+        for mut include in Vec::from_iter(cpp::includes(&content)).into_iter().rev() {
+            let written = &content[include.span.clone()];
+            let is_utf8 = str::from_utf8(written).is_ok();
+            if let Some(target) = include.exact(path, all).filter(|_| is_utf8) {
                 includes.insert(include.name, target);
-            } else if let Some(target) = include.namesake(path, all).filter(may_be_meant) {
-                notes.extend((!recipe.provided.contains_key(target)).then(|| text::printable(format!(
-                    "{path} includes {}, but the file is {target}. It was built all the same; another computer may not find it.",
-                    String::from_utf8_lossy(&content[include.span.clone()])
-                ))));
-                let mended = cpp::relative_path(path, target);
-                content.splice(include.span, format!("\"{mended}\"").into_bytes());
-                includes.insert(mended, target.to_owned());
+                continue;
             }
+            if !is_utf8 {
+                include.name = text::decode(&written[1..written.len() - 1]);
+            }
+            let is_provided = |target: &str| recipe.provided.contains_key(target);
+            let may_be_meant = |target: &&str| {
+                include.is_quoted || is_expected(target, recipe) || is_provided(target)
+            };
+            let Some(target) = include.namesake(path, all).filter(may_be_meant) else { continue };
+            let difference = match written.is_ascii() {
+                true => format!("{}, but the file is {target}", String::from_utf8_lossy(written)),
+                false => format!("{target} by a name that is spelt or encoded differently"),
+            };
+            let note = format!(
+                "{path} includes {difference}. It was built all the same; another computer may not find it."
+            );
+            notes.extend((!is_provided(target)).then(|| text::printable(note)));
+            let mended = cpp::relative_path(path, target);
+            content.splice(include.span, format!("\"{mended}\"").into_bytes());
+            includes.insert(mended, target.to_owned());
         }
         Self { outline: Outline::of([&content[..]]), content, includes, notes }
     }

@@ -54,7 +54,7 @@ impl Case<'_> {
                 match self.sources.own_paths().any(|path| self.sources.defines(path, name)) {
                     true => format!(
                         "This case needs `{symbol}`, but your `{}` is declared differently. Compare its parameters \
-                         with the handout's, `const` and `&` included, and check that it is not `static` or in the wrong class.",
+                         and return type with the handout's, `const` and `&` included, and check that it is not `static` or in the wrong class.",
                         messages::shown(name)
                     ),
                     false => format!(

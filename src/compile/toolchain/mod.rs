@@ -25,7 +25,7 @@ use crate::sandbox::{
 };
 use crate::text;
 use compiler::Compiler;
-use probe::Capabilities;
+use probe::{Capabilities, NO_SILENT_TRAPS};
 
 const OUTPUT: &str = "gridgrade.out";
 const MAX_PRECOMPILED_MB: u64 = 400;
@@ -65,8 +65,7 @@ pub struct Unit<'a> {
     pub files: Files,
     pub standard: &'a str,
     pub variant: Variant,
-    /// It is the pack's file, not the student's.
-    pub is_packs: bool,
+    pub flags: &'a [&'a str],
     /// A header with its precompiled form beside it.
     pub precompiled: Option<&'a Path>,
 }
@@ -108,10 +107,7 @@ impl Toolchain {
 
     pub fn compile(&self, unit: Unit) -> Result<ToolOutput> {
         let mut arguments = self.options(unit.standard, unit.variant);
-        if unit.is_packs && language_of(unit.standard) == Language::C {
-            // The call would take any result for an `int`, with no word of the student's header.
-            arguments.push("-Werror=implicit-function-declaration".into());
-        }
+        arguments.extend(unit.flags.iter().map(|&flag| flag.into()));
         let mut readable = Vec::new();
         if let Some(header) = unit.precompiled {
             arguments.extend(["-include".into(), header.display().to_string()]);
@@ -174,8 +170,8 @@ impl Toolchain {
 
     /// Builds a whole program of our own.
     pub fn build_alone(&self, source: &str, variant: Variant) -> Result<Artifact> {
-        let flags = [variant.flags(), variant.link_flags()].concat();
-        self.build_own(source, &flags)
+        let flags = self.variant_flags(variant).chain(variant.link_flags().iter().copied());
+        self.build_own(source, &Vec::from_iter(flags))
     }
 
     fn build_own(&self, source: &str, flags: &[&str]) -> Result<Artifact> {
@@ -197,8 +193,17 @@ impl Toolchain {
 
     fn options(&self, standard: &str, variant: Variant) -> Vec<String> {
         let mut options = self.common_options(standard);
-        options.extend(variant.flags().iter().map(|&flag| flag.into()));
+        options.extend(self.variant_flags(variant).map(String::from));
         options
+    }
+
+    fn variant_flags(&self, variant: Variant) -> impl Iterator<Item = &'static str> {
+        let would_trap = variant == Variant::Sanitized && self.capabilities.traps_silently;
+        variant
+            .flags()
+            .iter()
+            .copied()
+            .chain(NO_SILENT_TRAPS.into_iter().filter(move |_| would_trap))
     }
 
     fn common_options(&self, standard: &str) -> Vec<String> {

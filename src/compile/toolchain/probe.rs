@@ -33,11 +33,16 @@ const LENIENT_FLAGS: [(Language, &str); 5] = [
          -Wno-error=incompatible-function-pointer-types -Wno-error=return-type -Wno-error=return-mismatch",
     ),
 ];
+/// Under Clang two checks trap with no report. A part of `-fsanitize=bounds` is left to
+/// AddressSanitizer, and libc++'s assertions are sent to the function that the support code replaces.
+pub const NO_SILENT_TRAPS: [&str; 2] =
+    ["-fno-sanitize=local-bounds", "-ftrap-function=_ZNSt3__122__libcpp_verbose_abortEPKcz"];
 const FAST_LINKERS: [&str; 2] = ["gold", "lld"];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Capabilities {
     pub lenient_flags: Vec<(Language, String)>,
+    pub traps_silently: bool,
     pub fast_linker: Option<String>,
 }
 
@@ -118,7 +123,8 @@ impl Toolchain {
         for standard in &self.standards[1..] {
             self.expect_built(self.build_own_as(standard, "", &["-E"])?)?;
         }
-        let mut capabilities = Capabilities::default();
+        let traps_silently = self.accepts(&self.standards[0], &NO_SILENT_TRAPS)?;
+        let mut capabilities = Capabilities { traps_silently, ..Capabilities::default() };
         for (language, flags) in LENIENT_FLAGS {
             let mut standards = self.standards.iter().chain(&self.c_fallback);
             let flags: Vec<_> = flags.split(' ').collect();

@@ -10,6 +10,7 @@ mod confinement;
 mod faults;
 #[cfg(target_os = "linux")]
 mod forked;
+mod functions;
 #[cfg(target_os = "linux")]
 mod leaks;
 #[cfg(target_os = "linux")]

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::{DEFENSE, assert_check, dir_with_boards, grade_quickly};
+use super::{DEFENSE, assert_check, dir_expecting_ok, dir_with_boards, grade_quickly};
 use crate::support::{Outcome, TestDir, assert_holds, failures, student};
 
 const MAIN: &str = "int main(int, char** argv) { defense(argv[1], argv[2]); }\n";
@@ -217,4 +217,42 @@ fn a_ready_executable_is_run_and_its_code_waits_for_a_person() {
         assert_check(&results, id, "safety/bounds", "pending", "no source");
         assert_check(&results, id, "rule/no-globals", "pending", "");
     }
+}
+
+#[test]
+fn a_header_is_found_however_a_disk_or_a_zip_encoded_its_name() {
+    let dir = dir_expecting_ok("");
+    let in_shift_jis = b"\x8cv\x8eZ.h";
+    // Each student's #include, and the header's name as it arrives. A zip that does not say its
+    // encoding is read as CP437.
+    let students: [(&[u8], &str); 6] = [
+        ("caf\u{e9}.h".as_bytes(), "cafe\u{301}.h"),
+        (b"caf\xe9.h", "caf\u{e9}.h"),
+        ("計算.h".as_bytes(), "îvÄZ.h"),
+        (in_shift_jis, "îvÄZ.h"),
+        (in_shift_jis, "計算.h"),
+        ("计算.h".as_bytes(), "╝╞╦π.h"),
+    ];
+    for (id, (written, arrived)) in students.iter().enumerate() {
+        let source = [b"#include \"", *written, b"\"\nint main() { puts(WORD); }\n"].concat();
+        dir.write(format!("class/{id}/main.cpp"), source);
+        dir.write(format!("class/{id}/{arrived}"), "#include <stdio.h>\n#define WORD \"ok\"\n");
+        dir.write(format!("class/{id}/é.h"), "#error another header\n");
+    }
+    dir.write("class/lost/main.cpp", "#include \"計算.h\"\nint main() {}\n");
+    let results = grade_quickly(&dir);
+    for id in 0..students.len() {
+        assert_full_marks(&results, &id.to_string(), "encoded differently");
+    }
+    assert_check(&results, "lost", "build", "wrong", "a zip can garble");
+}
+
+#[test]
+fn a_library_that_is_stricter_changes_no_case() {
+    let dir = dir_expecting_ok("sanitize = true\n");
+    let source = "#include <iostream>\n#include <vector>\nint main() {\n    std::vector<uint32_t> v(3);\n    v.reserve(9);\n    puts(v[3] == 5 ? \"no\" : \"ok\");\n}\n";
+    dir.write("class/a/main.cpp", source);
+    let results = dir.grade(&["./pack", "class"]);
+    assert_check(&results, "a", "case/a", "pass", "");
+    assert_check(&results, "a", "safety/bounds", "wrong", "line 6");
 }

@@ -1,9 +1,12 @@
 //! The `#include` lines of a source, and which of the student's files each one means.
 
+mod spellings;
+
 use std::ops::Range;
 
 use super::{Token, directives};
 use crate::files::{self, Files, file_name};
+use spellings::spellings;
 
 pub struct Include {
     /// Without its quotes or angle brackets.
@@ -43,12 +46,12 @@ impl Include {
     }
 
     /// The nearest file that the name would find on the student's computer, whose editor knew the
-    /// folders and whose disk ignored letter case.
+    /// folders and whose disk ignored letter case and had its own encoding.
     pub fn namesake<'a>(&self, from: &str, all: &'a Files) -> Option<&'a str> {
-        let name = self.file_name();
+        let name = spellings(self.name.rsplit(['/', '\\']).next()?);
         let paths = all.keys().map(String::as_str);
         paths
-            .filter(|path| file_name(path).to_lowercase() == name && *path != from)
+            .filter(|path| *path != from && !spellings(file_name(path)).is_disjoint(&name))
             .min_by_key(|path| (files::looks_like_a_copy(path), relative_path(from, path).len()))
     }
 }

@@ -1,0 +1,263 @@
+//! Assignments that hand in functions or classes: `provided/`, and cases with their own `main`.
+
+use serde_json::Value;
+
+use super::{assert_check, dir_expecting_ok, grade_quickly, printing};
+use crate::support::{TestDir, assert_holds, failures, student};
+
+const FUNCTIONS: &str = "#include <stdio.h>
+int twice(int n) { return 2 * n; }
+double half(int n) { return n / 2.0; }
+int third(int n) { return n / 3; }
+";
+
+fn pack(settings: &str, solution: &[(&str, &str)], mains: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::new();
+    dir.write(
+        "pack/assignment.toml",
+        format!("kind = \"program\"\nsolution = \"solution\"\n{settings}"),
+    );
+    for (name, content) in solution {
+        dir.write(format!("pack/solution/{name}"), content);
+    }
+    for (path, code) in mains {
+        dir.write(
+            format!("pack/{path}"),
+            format!("#include <assert.h>\n#include <stdio.h>\n{code}\n"),
+        );
+    }
+    dir
+}
+
+fn pack_of_functions(settings: &str, extension: &str) -> TestDir {
+    let mains = [
+        (
+            "twice",
+            "int twice(int);\nvoid show(int n) { printf(\"%d\\n\", n); }\nint main() { show(twice(4)); }",
+        ),
+        ("half", "double half(int);\nint main() { printf(\"%g\\n\", half(5)); }"),
+        (
+            "hidden/third",
+            "int third(int);\nint main() { int secret = 4242; assert(third(secret) == 1414); puts(\"ok\"); }",
+        ),
+    ];
+    let paths = mains.map(|(stem, _)| format!("{stem}.main.{extension}"));
+    let mains: Vec<_> = paths.iter().zip(mains).map(|(path, (_, code))| (&**path, code)).collect();
+    pack(settings, &[(&format!("lab.{extension}"), FUNCTIONS)], &mains)
+}
+
+/// That this check alone fails, with these words.
+#[track_caller]
+fn assert_fails_only(results: &Value, id: &str, check: &str, words: &str) {
+    assert_eq!(failures(student(results, id)), [check], "{:#}", student(results, id));
+    assert_check(results, id, check, "wrong", words);
+}
+
+#[track_caller]
+fn assert_passes(results: &Value, ids: &[&str]) {
+    for id in ids {
+        assert_eq!(failures(student(results, id)), [""; 0], "{:#}", student(results, id));
+    }
+}
+
+#[track_caller]
+fn assert_keeps_secrets(results: &Value) {
+    for secret in ["secret", "Secret", "4242", "gridgrade-hidden"] {
+        let submissions = results["submissions"].as_array().unwrap();
+        let shown =
+            submissions.iter().map(|graded| format!("{:#}{:#}", graded["checks"], graded["notes"]));
+        assert_eq!(shown.into_iter().find(|text| text.contains(secret)), None);
+    }
+}
+
+#[test]
+fn a_missing_or_misdeclared_function_fails_only_its_cases_and_is_named() {
+    let dir = pack_of_functions("", "cpp");
+    let submit =
+        |id, old, new| dir.write(format!("class/{id}/lab.cpp"), FUNCTIONS.replace(old, new));
+    submit("no-main", "n / 3", "n / 3 + 0");
+    submit(
+        "own-main",
+        "int third",
+        "void unwritten();\nvoid show(int) {}\nint main() { unwritten(); }\nint third",
+    );
+    submit("broken-test", "n / 3", "n / 3");
+    dir.write("class/broken-test/main.cpp", "int main() { twice(); }");
+    submit("missing", "twice", "twise");
+    submit("missing-hidden", "third", "thrid");
+    submit("parameters", "twice(int n)", "twice(int& n)");
+    submit("returns", "double half", "int half");
+    submit("asserts", "n / 3", "n / 4");
+    submit("typo", "2 * n;", "2 * n");
+    submit("two-versions", "2 * n", "n");
+    dir.write("class/two-versions/lab-final.cpp", FUNCTIONS);
+    let results = grade_quickly(&dir);
+    assert_passes(&results, &["no-main", "own-main", "broken-test", "two-versions"]);
+    assert_fails_only(&results, "missing", "case/twice", "`twice(int)`, but none of your files");
+    assert_fails_only(&results, "missing-hidden", "case/third", "`third`");
+    assert_fails_only(&results, "parameters", "case/twice", "your `twice` is declared differently");
+    assert_fails_only(&results, "returns", "case/half", "`half` has another return type");
+    assert_eq!(failures(student(&results, "asserts")), ["case/third"]);
+    assert_check(&results, "typo", "build", "wrong", "lab.cpp, line 2");
+    assert_keeps_secrets(&results);
+}
+
+#[test]
+fn in_c_other_parameters_are_noticed_and_cases_run_under_sanitizers() {
+    let dir = pack_of_functions("language = \"c\"\nsanitize = true\n", "c");
+    let submit = |id, old, new| dir.write(format!("class/{id}/lab.c"), FUNCTIONS.replace(old, new));
+    submit(
+        "own-main",
+        "int third",
+        "int remain;\nvoid show(void) {}\nint main(void) { return remain; }\nint third",
+    );
+    submit("parameters", "half(int n)", "half(double n)");
+    submit(
+        "overruns",
+        "return 2 * n;",
+        "int cells[4] = {0}; return 2 * n + (cells[n] & 0) + (cells[n] == -5);",
+    );
+    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    assert_passes(&results, &["own-main"]);
+    assert_fails_only(&results, "parameters", "case/half", "`half` has other parameters");
+    assert_fails_only(&results, "overruns", "safety/bounds", "line 2 of lab.c");
+}
+
+#[test]
+fn a_case_may_include_the_students_own_header() {
+    const BOX: &str = "template <class T> class Box {
+    T held;
+public:
+    Box(T value) : held(value) {}
+    T get() const { return held; }
+    void set(T value) { held = value; }
+    bool operator<(const Box& other) const { return held < other.held; }
+    int size() { return 1; }
+};\n";
+    let mains = [
+        (
+            "get.main.cpp",
+            "#include \"box.h\"\nint main() { const Box<int> box(3); printf(\"%d\\n\", box.get()); }",
+        ),
+        (
+            "less.main.cpp",
+            "#include \"box.h\"\nint main() { Box<int> a(1), b(2); printf(\"%d\\n\", a < b); }",
+        ),
+        (
+            "hidden/set.main.cpp",
+            "#include \"box.h\"\nstruct Secret { int n; };\nint main() {\n Secret secret = {4242};\n Box<Secret> box(secret);\n \
+             box.set(secret);\n printf(\"%d\\n\", box.size());\n}",
+        ),
+    ];
+    let dir = pack("[build]\nstandards = [\"gnu++17\"]\n", &[("box.h", BOX)], &mains);
+    let submit = |id, old, new| dir.write(format!("class/{id}/Box.h"), BOX.replace(old, new));
+    submit("correct", "return 1", "return 2 - 1");
+    submit("not-const", "get() const", "get()");
+    submit("no-operator", "operator<", "less");
+    submit("missing", "set(", "put(");
+    submit("parameters", "set(T value)", "set(T value, int)");
+    submit("assumes", "held = value", "held = value + 0");
+    submit("pries", "};", "};\n#define Box(x)\n#define struct\n");
+    submit("typo", "T held;", "T held");
+    dir.write("class/no-header/box.cpp", BOX);
+    let results = grade_quickly(&dir);
+    assert_passes(&results, &["correct"]);
+    assert_fails_only(&results, "not-const", "case/get", "your `get`");
+    assert_fails_only(&results, "no-operator", "case/less", "`operator<`");
+    assert_fails_only(&results, "missing", "case/set", "`set`");
+    assert_fails_only(&results, "parameters", "case/set", "your `set`");
+    assert_fails_only(&results, "assumes", "case/set", "Box.h, line 6");
+    assert_check(&results, "typo", "build", "wrong", "Box.h, line 2");
+    assert_check(&results, "no-header", "case/get", "wrong", "`box.h`");
+    assert_keeps_secrets(&results);
+}
+
+#[test]
+fn each_unit_is_compiled_once_for_the_class_and_only_an_edited_one_again() {
+    let dir = pack_of_functions("", "cpp");
+    // Its own path keeps this test's objects apart from those of any earlier run.
+    let submit = |id: &str| {
+        dir.write(format!("class/{id}/{id}.cpp"), format!("{FUNCTIONS}// {:?}\n", dir.path("")))
+    };
+    ["ann", "bob"].into_iter().for_each(submit);
+    let log = |flags: &[&str]| {
+        dir.run(
+            &[&["grade", "./pack", "class", "--out", "out", "--verbose", "--no-repair"], flags]
+                .concat(),
+        )
+        .expect(0)
+        .stderr
+    };
+    let compiles = |log: &str, file: &str| {
+        log.lines().filter(|line| line.contains("\"-c\"") && line.contains(file)).count()
+    };
+    let first = log(&["--no-cache"]);
+    assert_eq!(
+        ["ann.cpp", "bob.cpp", "half.main.cpp"].map(|file| compiles(&first, file)),
+        [1; 3],
+        "{first}"
+    );
+    log(&[]);
+    dir.write("class/ann/extra.cpp", format!("// {:?}\n", dir.path("")));
+    let again = log(&[]);
+    assert_eq!(
+        ["extra.cpp", "ann.cpp", "half.main.cpp"].map(|file| compiles(&again, file)),
+        [1, 0, 0]
+    );
+}
+
+#[test]
+fn cases_with_and_without_a_main_share_a_pack() {
+    let whole = format!("{FUNCTIONS}{}", printing("ok"));
+    let main = "#include \"lab.cpp\"\nint main() { printf(\"%d\\n\", twice(4)); }";
+    let dir = pack("", &[("lab.cpp", &whole)], &[("twice.main.cpp", main)]);
+    dir.write("pack/whole.in", "");
+    dir.write("class/both/lab.cpp", format!("{whole}\n"));
+    dir.write("class/no-main/lab.cpp", FUNCTIONS);
+    let results = grade_quickly(&dir);
+    assert_passes(&results, &["both"]);
+    assert_fails_only(&results, "no-main", "case/whole", "none of your files has a `main`");
+}
+
+#[test]
+fn provided_files_replace_the_students_under_other_cases_and_in_the_kit() {
+    let dir = dir_expecting_ok("");
+    dir.write("pack/provided/lab.h", "const char* word();\nvoid say(const char*);\n");
+    dir.write(
+        "pack/provided/say.cpp",
+        "#include <stdio.h>\nvoid say(const char* text) { puts(text); }\n",
+    );
+    dir.write("pack/provided/driver.cpp", "#include \"lab.h\"\nint main() { say(word()); }\n");
+    dir.write("pack/b.main.cpp", "#include \"lab.h\"\nint main() { say(word() + 1); }\n");
+    dir.write("pack/b.out", "k\n");
+    dir.write(
+        "pack/hidden/c.main.cpp",
+        "#include \"lab.h\"\nint main() { say(word() + 1); } // secret\n",
+    );
+    dir.write("pack/hidden/c.out", "k\n");
+    let word = "#include \"lab.h\"\nconst char* word() { return \"ok\"; }\n";
+    dir.write("class/plain/src/word.cpp", word);
+    dir.write("class/own-main/word.cpp", format!("{word}{}", printing("mine")));
+    dir.write("class/changed/word.cpp", word);
+    dir.write("class/changed/Lab.h", "#error mine\n");
+    dir.write("class/only-prints/main.cpp", printing("ok"));
+    let results = grade_quickly(&dir);
+    assert_passes(&results, &["plain", "own-main", "changed"]);
+    assert_eq!(student(&results, "plain")["notes"].to_string(), "[]");
+    assert_holds(&student(&results, "changed")["notes"], "Lab.h was replaced");
+    assert_check(&results, "only-prints", "case/a", "wrong", "`word()`");
+
+    dir.write("other/x.in", "");
+    dir.write("other/x.out", "ok\n");
+    dir.run(&["check", "./pack", "class/plain", "--cases", "other"]).expect(0);
+
+    dir.run(&["export", "kit", "./pack", "--out", "kit.zip"]).expect(0);
+    let kit = zip::ZipArchive::new(std::fs::File::open(dir.path("kit.zip")).unwrap()).unwrap();
+    let names = format!("{:?}", Vec::from_iter(kit.file_names()));
+    assert!(
+        names.contains("provided/lab.h")
+            && names.contains("b.main.cpp")
+            && !names.contains("c.main"),
+        "{names}"
+    );
+}

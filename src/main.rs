@@ -17,6 +17,7 @@ mod pipeline;
 mod repair;
 mod report;
 mod results;
+mod review;
 mod rules;
 mod sandbox;
 mod score;

@@ -72,8 +72,11 @@ fn grade(root: &Root, container: Container) -> Result<Graded> {
     grader.warnings().iter().for_each(|warning| warn(warning));
 
     let metadata = root.metadata();
-    if let Some(due) = metadata.due.max(metadata.own_due) {
+    if let Some(due) = metadata.due {
         grader.rubric.fall_back_to_due(due);
+    }
+    if let Some(own) = metadata.own_due {
+        grader.rubric.extend_due_to(own);
     }
     let mut submission =
         intake::read_submission(&root.submission(), &kinds::recipe(&pack)?.expected_names())?;

@@ -12,6 +12,7 @@ mod gradescope;
 mod init;
 mod options;
 mod play;
+mod review;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -40,6 +41,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grade(grade::Args),
+    Review(review::Args),
     Check(check::Args),
     #[command(subcommand)]
     Play(play::Game),
@@ -73,6 +75,7 @@ pub fn main() -> ExitCode {
     }
     let outcome = match command {
         Command::Grade(args) => grade::run(args),
+        Command::Review(args) => review::run(args),
         Command::Check(args) => check::run(args),
         Command::Init(args) => init::run(args),
         Command::Doctor(args) => doctor::run(args),

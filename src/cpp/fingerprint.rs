@@ -8,7 +8,6 @@ use crate::text;
 
 /// A hash of the sources among `all`, whatever their files are called. Each name is replaced by the
 /// order of its first use in its file, so a renaming must be consistent. `None` without any code.
-#[cfg_attr(not(test), expect(dead_code, reason = "the marking pages use it"))]
 pub fn fingerprint(all: &Files) -> Option<String> {
     let sources = all.iter().filter(|(path, _)| files::is_cpp(path) || files::is_header(path));
     let sources = sources.map(|(_, content)| text::decode(content));

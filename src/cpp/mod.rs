@@ -18,7 +18,6 @@ mod tests;
 use syntax::TooLarge;
 
 pub use code::*;
-#[cfg_attr(not(test), expect(unused_imports, reason = "the marking pages use it"))]
 pub use fingerprint::fingerprint;
 pub use highlight::highlight;
 pub use includes::{Include, includes, relative_path};

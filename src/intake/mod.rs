@@ -63,7 +63,6 @@ pub struct Attempt {
 pub struct Upload {
     pub files: Files,
     /// The folders around the sources that were taken off, such as `project/src/`; often empty.
-    #[expect(dead_code, reason = "patches use it")]
     pub wrapper: String,
     /// Remarks for the student.
     pub notes: Vec<String>,
@@ -79,7 +78,6 @@ impl Attempt {
     }
 
     /// As `open`, but with whole documents, for a person to read.
-    #[expect(dead_code, reason = "the kept files use it")]
     pub fn open_whole(&self) -> Result<Upload> {
         upload::open(&self.batches, Documents::Whole)
     }

@@ -12,18 +12,27 @@ use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::intake::Submission;
 use crate::results::{Assessment, CheckId, Verdict};
+use crate::score::fixes::Fix;
 use crate::text;
 
 impl Grader {
     /// A fault of ours, even a panic, is this student's grader error and stops nobody else.
-    pub(super) fn assess(&self, submission: &Submission, attempt: usize) -> Assessment {
-        let mut hash = String::new();
+    pub(super) fn assess(
+        &self,
+        submission: &Submission,
+        attempt: usize,
+        fix: Option<&Fix>,
+    ) -> Assessment {
+        let (mut hash, mut fix_use) = (String::new(), None);
         let judged = catch_unwind(AssertUnwindSafe(|| {
             let upload = submission.attempts[attempt].open()?;
             hash = files::hash(&upload.files);
-            let mut judgement = match upload.refusal {
-                None => self.examine_best_version(&upload.files, "")?,
-                refusal => self.examine(&upload.files, refusal)?.0,
+            let (used, fixed) = fix.map(|fix| fix.apply(&upload.files, &hash)).unzip();
+            fix_use = used;
+            let mut judgement = match (fixed.flatten(), upload.refusal) {
+                (Some(fixed), _) => self.examine_fixed(&upload.files, &fixed, &upload.wrapper)?,
+                (None, None) => self.examine_best_version(&upload.files, &upload.wrapper)?,
+                (None, refusal) => self.examine(&upload.files, refusal)?.0,
             };
             judgement.notes.splice(0..0, upload.notes);
             Ok(judgement)
@@ -40,7 +49,7 @@ impl Grader {
                     .map(|check| Finding::new(&check.id, Verdict::GraderError, &message));
                 Judgement { findings: findings.collect(), ..Judgement::default() }
             });
-        Assessment { attempt, hash, judgement }
+        Assessment { attempt, hash, judgement, fix: fix_use }
     }
 
     /// Compile, judge, explain: one finding for each check.

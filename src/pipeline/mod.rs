@@ -2,6 +2,7 @@
 
 mod attempt;
 mod environment;
+mod fix;
 mod repair;
 mod versions;
 
@@ -121,9 +122,10 @@ impl Grader {
     ) -> Results {
         // A bridge hands out one submission at a time; idle threads then help with others' cases.
         let graded = submissions.iter().par_bridge().map(|submission| {
+            let fix = marks.of(&submission.id).fix.as_ref();
             let attempts = self.rubric.attempts_to_assess(submission, marks);
             let assessments =
-                attempts.into_iter().map(|attempt| self.assess(submission, attempt)).collect();
+                attempts.into_iter().map(|attempt| self.assess(submission, attempt, fix)).collect();
             self.rubric.score(submission, assessments, marks)
         });
         let uploads = submissions.iter().filter_map(|one| Some((one.id.clone(), one.lms.clone()?)));

@@ -25,6 +25,7 @@ pub use pages::student::render as student_page;
 
 use crate::files;
 use crate::results::Results;
+use crate::score::kept;
 
 /// Writes `grades.csv`, `index.html`, and each student's page and text under `students/`.
 pub fn write_all(out: &Path, results: &Results) -> Result<()> {
@@ -32,7 +33,7 @@ pub fn write_all(out: &Path, results: &Results) -> Result<()> {
     results.submissions.par_iter().try_for_each(|graded| {
         let name = files::safe_name(&graded.id);
         let path = |extension| out.join(format!("students/{name}.{extension}"));
-        let code = files::Files::new();
+        let code = kept::commented_files(out, graded)?;
         refresh(&path("txt"), &feedback::full(results, graded, &code, false))?;
         refresh(&path("html"), &student_page(results, graded, &code)?)
     })?;

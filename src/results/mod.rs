@@ -7,13 +7,13 @@ mod lms;
 mod record;
 mod repair;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 pub use judgement::{Diagnosed, Finding, Judgement};
 pub use lms::{CanvasFile, LmsUpload};
-pub use record::{Assessment, HandedIn, Record};
+pub use record::{Assessment, EarlierLateness, FixState, FixUse, HandedIn, Record};
 pub use repair::*;
 
 pub use crate::check::{CheckId, CheckSpec, Group};
@@ -40,6 +40,9 @@ pub struct Results {
     /// By student id, for those who were graded from an LMS's download.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub lms_uploads: BTreeMap<String, LmsUpload>,
+    /// The marks sheet, from the results folder, where it is not `marks.csv`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks_sheet: Option<String>,
     pub submissions: Vec<Graded>,
 }
 
@@ -110,6 +113,10 @@ pub struct Applied {
     pub score: Option<f64>,
     /// In the order of their files and lines.
     pub comments: Vec<LineComment>,
+    /// What deductions, adjustments and the price of a fix come to.
+    pub adjustment: f64,
+    /// The markers and sheets that gave this student anything.
+    pub by: BTreeSet<String>,
 }
 
 /// What a person wrote at a line of the files as they were handed in.
@@ -144,6 +151,8 @@ pub struct Basis {
     pub shelved: Vec<Check>,
     /// The working of the late penalty.
     pub late_penalty: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<FixUse>,
     /// Evidence is large, so what stands in the result's checks is not repeated here.
     pub record: Record,
 }

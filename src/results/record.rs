@@ -19,6 +19,19 @@ pub struct Record {
     /// On-time work of an earlier download, which this one replaced with late work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaced: Option<Box<Record>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier_lateness: Option<EarlierLateness>,
+}
+
+/// What the late policy had decided, in results that do not hold the policy itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct EarlierLateness {
+    pub submitted_at: Option<String>,
+    pub late: bool,
+    pub undecided: bool,
+    /// A share of the score, and its working.
+    pub penalty: Option<(f64, String)>,
 }
 
 /// What the grader found in one attempt.
@@ -27,8 +40,31 @@ pub struct Record {
 pub struct Assessment {
     /// An index into `Record::handed_in`.
     pub attempt: usize,
+    /// Of the files as they were handed in.
     pub hash: String,
     pub judgement: Judgement,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<FixUse>,
+}
+
+/// What became of the fix that staff gave for a student.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FixUse {
+    /// Tells this fix from a later one.
+    pub digest: String,
+    /// Of the files that it was made for.
+    pub version: String,
+    pub price: f64,
+    pub state: FixState,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FixState {
+    /// The judgement is that of the fixed files.
+    Applied,
+    OtherFiles,
+    DoesNotFit(String),
 }
 
 /// What is known of when an attempt came. File dates never count.

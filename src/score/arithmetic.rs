@@ -1,13 +1,14 @@
 //! Says how a score adds up. It counts checks and never names one, since one may be hidden.
 
 use super::credit::{Cap, Credit};
+use super::marks::{Deduction, StudentMarks};
 use super::rubric::ManualItem;
 use super::{EPSILON, rounded};
 use crate::results::{Check, Term, Verdict};
 use crate::text;
 
 /// A term for each group that is worth something. `marked` is `credit.checks` after a person's marks.
-pub(super) fn group_terms(credit: &Credit, marked: &[Check]) -> Vec<Term> {
+pub(super) fn group_terms(credit: &Credit, marked: &[Check], marks: &StudentMarks) -> Vec<Term> {
     let mut groups = Vec::new();
     for check in marked.iter().filter(|check| check.max_points > 0.0) {
         if !groups.contains(&check.id.group_name()) {
@@ -21,11 +22,11 @@ pub(super) fn group_terms(credit: &Credit, marked: &[Check]) -> Vec<Term> {
             Some(cap) if judged.iter().any(|check| cap.covers.contains(&check.id)) => {
                 capped_working(&judged, cap)
             }
-            _ => plain_working(&judged),
+            _ => plain_working(&judged, marks),
         };
         let difference = points_of(&marked) - points_of(&judged);
-        if difference.abs() > EPSILON {
-            let sign = if difference > 0.0 { "+" } else { "" };
+        if marked.iter().any(|check| marks.points.contains_key(&check.id)) {
+            let sign = if difference > -EPSILON { "+" } else { "" };
             let difference = text::points(difference);
             working =
                 format!("by the grader, {working}; the instructor's marks: {sign}{difference}");
@@ -62,7 +63,7 @@ fn label_of(group: &str) -> String {
     .to_owned()
 }
 
-fn plain_working(checks: &[&Check]) -> String {
+fn plain_working(checks: &[&Check], marks: &StudentMarks) -> String {
     let those = |test: fn(&Check) -> bool| -> Vec<_> {
         checks.iter().copied().filter(|check| test(check)).collect()
     };
@@ -84,9 +85,10 @@ fn plain_working(checks: &[&Check]) -> String {
     if !unpaid.is_empty() {
         working += &format!("; no points for {} until the program does real work", unpaid.len());
     }
-    for (some, remark) in
+    for (mut some, remark) in
         [(pending, "for a person to decide"), (faulty, "not judged, by the grader's fault")]
     {
+        some.retain(|check| marks.score.is_none() && !marks.points.contains_key(&check.id));
         if !some.is_empty() {
             working += &format!("; {} {remark}", some.len());
         }
@@ -112,14 +114,23 @@ fn capped_working(checks: &[&Check], cap: &Cap) -> String {
     )
 }
 
-pub(super) fn manual_term(item: &ManualItem, check: &Check) -> Term {
-    let marked = check.verdict != Verdict::Pending;
-    Term {
-        label: item.title.clone(),
-        points: check.points,
-        max_points: Some(item.points),
-        working: if marked { "marked by a person" } else { "not marked yet" }.to_owned(),
-    }
+pub(super) fn manual_term(
+    item: &ManualItem,
+    check: &Check,
+    deductions: &[&Deduction],
+    marks: &StudentMarks,
+) -> Term {
+    let taken =
+        deductions.iter().map(|one| format!(" - {} ({})", text::points(one.points), one.text));
+    let working = match marks.points.get(&item.id) {
+        Some(_) if deductions.is_empty() => "marked by a person".to_owned(),
+        Some(given) => {
+            format!("marked by a person: {}{}", text::points(*given), taken.collect::<String>())
+        }
+        None if marks.score.is_some() => "not marked, as a person set the final score".to_owned(),
+        None => "not marked yet".to_owned(),
+    };
+    Term { label: item.title.clone(), points: check.points, max_points: Some(item.points), working }
 }
 
 /// Rounds the running total, not each term, so that the terms as shown sum to the score.

@@ -1,11 +1,12 @@
 //! Scores a student's record: chooses the attempt that counts, and says why it does.
 
-use std::mem::{swap, take};
+use std::mem::take;
 
-use super::grade::grade;
+use super::grade::{flag, grade};
 use super::late::{Arrival, Counts, Lateness};
 use super::marks::StudentMarks;
-use super::{Marks, Rubric};
+use super::{Marks, Rubric, format_1};
+use crate::evidence::Evidence;
 use crate::intake::Submission;
 use crate::results::{Assessment, Graded, HandedIn, Record};
 
@@ -32,6 +33,12 @@ impl Rubric {
         self.score_record(&submission.id, submission.name.clone(), record, marks)
     }
 
+    /// Scores a result again, from nothing but its record.
+    pub fn rescore(&self, graded: &mut Graded, marks: &Marks) {
+        let (record, name) = (take_record(graded), graded.name.take());
+        *graded = self.score_record(&graded.id, name, record, marks);
+    }
+
     pub(super) fn score_record(
         &self,
         id: &str,
@@ -41,6 +48,7 @@ impl Rubric {
     ) -> Graded {
         let marks = marks.of(id);
         let mut graded = self.score_attempts(&record, marks, record.absent);
+        let mut flags = Vec::new();
         if let Some(replaced) = &record.replaced
             && self.best_counts()
             && graded.late
@@ -48,9 +56,9 @@ impl Rubric {
         {
             // A time that a person typed is that of the newer files.
             let untimed = StudentMarks { submitted: None, ..marks.clone() };
-            let mut on_time = self.score_attempts(replaced, &untimed, true);
+            let on_time = self.score_attempts(replaced, &untimed, true);
             if graded.score.is_some() && on_time.score >= graded.score {
-                on_time.attention.push(
+                flags.push(
                     "The on-time files of an earlier run count: the new ones are late, and earn no more after the penalty. \
                      To count the new ones, fill in `attempt`.".to_owned(),
                 );
@@ -58,20 +66,28 @@ impl Rubric {
             }
         }
         if record.absent {
-            graded.attention.push("Not in the latest class: kept from an earlier run.".to_owned());
+            flags.push("Not in the latest class: kept from an earlier run.".to_owned());
         }
         if graded.basis.pack_hash.as_ref().is_some_and(|hash| *hash != self.pack_hash) {
-            graded.attention.push(
+            flags.push(
                 "The pack has changed since these files were run. Today's points apply to the earlier verdicts.".to_owned(),
             );
         }
-        pair_evidence(&mut graded, &mut record, |_, stored| stored.clear());
+        flag(&mut graded, marks, flags);
+        pair_evidence(&mut graded, &mut record, |shown, stored| {
+            stored.retain(|_| shown.is_empty())
+        });
         graded.basis.record = record;
         Graded { id: id.to_owned(), name, ..graded }
     }
 
     fn score_attempts(&self, record: &Record, marks: &StudentMarks, carried_over: bool) -> Graded {
-        let arrivals = self.arrivals(&record.handed_in, marks);
+        let mut arrivals = self.arrivals(&record.handed_in, marks);
+        if let Some(earlier) = record.earlier_lateness.as_ref().filter(|_| self.recovered) {
+            arrivals
+                .iter_mut()
+                .for_each(|arrival| format_1::keep_lateness(earlier, marks, arrival));
+        }
         let last = arrivals.len() - 1;
         let candidates = self.candidates(&record.handed_in, marks);
         let judged = record.assessments.iter().filter(|one| one.attempt <= last);
@@ -108,12 +124,12 @@ impl Rubric {
                 let note = format!(
                     "{which}: what came after it was late, and earns no more after the penalty."
                 );
-                graded.attention.push(note.clone());
+                flag(&mut graded, marks, [note.clone()]);
                 graded.notes.push(note);
             }
         }
         graded.notes.dedup();
-        graded.attention.extend(record.attention.iter().cloned());
+        flag(&mut graded, marks, record.attention.clone());
         graded.basis.attention.extend(record.attention.iter().cloned());
         graded.basis.pack_hash = carried_over.then(|| record.pack_hash.clone());
         graded
@@ -129,7 +145,7 @@ impl Rubric {
         let timed = chosen(marks, handed_in.len()).unwrap_or(handed_in.len() - 1);
         let arrival = |(index, &lms): (usize, &HandedIn)| {
             let typed = marks.submitted.filter(|_| index == timed);
-            Arrival::of(self.late.as_ref(), lms, typed, marks.extension)
+            Arrival::of(self.late.as_ref(), lms, typed, marks)
         };
         handed_in.iter().enumerate().map(arrival).collect()
     }
@@ -175,14 +191,16 @@ impl Rubric {
 /// Takes a result's record, with the evidence that stood in its checks.
 pub(super) fn take_record(graded: &mut Graded) -> Record {
     let mut record = take(&mut graded.basis.record);
-    pair_evidence(graded, &mut record, swap);
+    pair_evidence(graded, &mut record, |shown, stored| stored.append(shown));
     record
 }
 
-type Pieces = Vec<crate::evidence::Evidence>;
-
 /// Calls `visit` with the evidence of each check, and that of the finding that it was made from.
-fn pair_evidence(graded: &mut Graded, record: &mut Record, visit: fn(&mut Pieces, &mut Pieces)) {
+fn pair_evidence(
+    graded: &mut Graded,
+    record: &mut Record,
+    visit: fn(&mut Vec<Evidence>, &mut Vec<Evidence>),
+) {
     let judgement = record.judgement_mut(graded.attempt, &graded.hash);
     for finding in judgement.into_iter().flat_map(|judgement| &mut judgement.findings) {
         if let Some(check) = graded.checks.iter_mut().find(|check| check.id == finding.id) {

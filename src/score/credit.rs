@@ -2,7 +2,7 @@
 
 use super::rubric::{AutomaticItem, Partial};
 use super::{EPSILON, Rubric};
-use crate::results::{Check, CheckId, Finding, Judgement, Verdict};
+use crate::results::{Check, CheckId, Finding, Judgement, Repair, Verdict};
 use crate::text;
 
 pub(super) struct Credit {
@@ -41,8 +41,7 @@ impl Cap {
         Some(Self { cause: cause.to_owned(), prices, covers: Vec::new() })
     }
 
-    fn of_repair(partial: &Partial, judgement: &Judgement) -> Option<Self> {
-        let repair = judgement.repair.as_ref().filter(|repair| repair.complete)?;
+    pub fn of_repair(partial: &Partial, repair: &Repair) -> Option<Self> {
         let mut prices = Vec::new();
         for (slips, price, what) in [
             (repair.build_slips, partial.build_repair_price, " that stopped the build"),
@@ -61,6 +60,7 @@ impl Cap {
             }
         }
         let cause = match repair.slips + repair.build_slips {
+            _ if !repair.complete => return None,
             0 => return None,
             1 => "one slip explains".to_owned(),
             slips => format!("{slips} slips explain"),
@@ -75,7 +75,7 @@ const NEEDS_REAL_ATTEMPT: &str = "No fault found, but this earns points only onc
 
 /// `carried_over` says that the judgement is of an earlier run, which may have had fewer checks.
 pub(super) fn credit(rubric: &Rubric, judgement: &Judgement, carried_over: bool) -> Credit {
-    let repair_cap = Cap::of_repair(&rubric.partial, judgement);
+    let repair_cap = judgement.repair.as_ref().and_then(|one| Cap::of_repair(&rubric.partial, one));
     // A program that is a few slips from passing is no stub, however little it printed.
     let real_attempt = judgement.real_attempt || repair_cap.is_some();
     let check = |item: &AutomaticItem| {
@@ -119,7 +119,7 @@ pub(super) fn credit(rubric: &Rubric, judgement: &Judgement, carried_over: bool)
 }
 
 /// A failed check always costs something, however little of it was wrong.
-const MAX_RIGHT_SHARE: f64 = 0.99;
+pub(super) const MAX_RIGHT_SHARE: f64 = 0.99;
 
 /// Scales the losses of the behavioural checks down to the lowest cap that covers all of them.
 fn cap_the_loss(

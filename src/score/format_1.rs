@@ -1,10 +1,15 @@
 //! Results written before they held a `Record` kept the grader's findings in two places: the scored
 //! checks, and the fields of `Basis` that say what scoring changed. Those fields are still written.
 
-use super::late::Arrival;
+use super::Rubric;
+use super::credit::MAX_RIGHT_SHARE;
+use super::folder::SHEET;
+use super::late::{Arrival, Extension, Lateness};
+use super::marks::StudentMarks;
+use super::rubric::{AutomaticItem, ManualItem};
 use crate::results::{
-    Assessment, Basis, Check, Diagnosed, Finding, Graded, Group, HandedIn, Judgement, Record,
-    Results, Term, Verdict,
+    Assessment, Basis, Check, CheckSpec, Diagnosed, EarlierLateness, Finding, Graded, Group,
+    HandedIn, Judgement, Record, Results, Term, Verdict,
 };
 
 pub(super) fn basis(judgement: &Judgement, arrival: &Arrival, checks: &[Check]) -> Basis {
@@ -39,6 +44,9 @@ pub(super) fn upgrade(results: &mut Results) {
         old.marks.score = term(old, "Score set by the instructor").and(old.score);
         let marked = old.checks.iter().filter(|c| c.message.starts_with("A person gave this"));
         old.marks.points = marked.map(|check| (check.id.clone(), check.points)).collect();
+        if !old.marks.points.is_empty() || old.marks.score.is_some() || old.comment.is_some() {
+            old.marks.by.insert(SHEET.to_owned());
+        }
     }
 }
 
@@ -58,8 +66,7 @@ fn record(old: &Graded, pack_hash: &str) -> Record {
             ..Finding::new(&check.id, verdict, message)
         }
     };
-    let automatic =
-        old.checks.iter().filter(|check| !matches!(check.id.group(), Group::Manual | Group::Late));
+    let automatic = old.checks.iter().filter(|check| is_automatic(check));
     let shelved = basis.shelved.iter().map(|c| finding(c).with_evidence(c.evidence.clone()));
     let diagnosis = old.mistakes.iter().cloned().zip(old.hints.iter().cloned());
     let judgement = Judgement {
@@ -82,9 +89,90 @@ fn record(old: &Graded, pack_hash: &str) -> Record {
     };
     Record {
         handed_in,
-        assessments: vec![Assessment { attempt, hash: old.hash.clone(), judgement }],
+        assessments: vec![Assessment { attempt, hash: old.hash.clone(), judgement, fix: None }],
         pack_hash: basis.pack_hash.as_deref().unwrap_or(pack_hash).to_owned(),
         absent: old.carried_over,
+        earlier_lateness: Some(EarlierLateness {
+            submitted_at: old.submitted_at.clone(),
+            late: old.late,
+            undecided: old.checks.iter().any(|check| check.id.group() == Group::Late),
+            penalty: term(old, "Late penalty").and_then(|term| {
+                let percent = term.working.rsplit(' ').nth(1)?.strip_suffix('%')?;
+                Some((percent.parse::<f64>().ok()? / 100.0, term.working.clone()))
+            }),
+        }),
         ..Record::default()
     }
+}
+
+/// Works out the rubric of results that stored none, as far as their scores show it.
+pub(super) fn rubric(results: &Results) -> Rubric {
+    let pack_hash = results.provenance.pack_hash.clone();
+    let mut rubric = Rubric { pack_hash, recovered: true, ..Rubric::default() };
+    let Some(first) = results.submissions.first() else { return rubric };
+    // The manual items' terms are the last that have a maximum.
+    let mut terms = first.arithmetic.iter().rev().filter(|term| term.max_points.is_some());
+    for check in first.checks.iter().rev().filter(|check| check.id.group() == Group::Manual) {
+        let title = terms.next().map_or(check.id.name(), |term| &term.label).to_owned();
+        rubric
+            .manual
+            .insert(0, ManualItem { id: check.id.clone(), points: check.max_points, title });
+    }
+    for check in first.checks.iter().filter(|check| is_automatic(check)) {
+        let spec = CheckSpec {
+            hidden: check.hidden,
+            behavioural: matches!(check.id.group(), Group::Case | Group::Other),
+            needs_real_attempt: check.id.as_str().starts_with("rule/no-")
+                || check.id == "safety/bounds",
+            ..CheckSpec::new(&check.id)
+        };
+        rubric.checks.push(AutomaticItem { spec, points: check.max_points });
+    }
+    for old in &results.submissions {
+        let capped = old.arithmetic.iter().find_map(|term| term.working.split_once("capped: "));
+        for priced in capped.iter().flat_map(|(_, sum)| sum.split(" - ").skip(1)) {
+            if let Some((price, id)) = priced.split(')').next().and_then(|one| one.split_once(" ("))
+            {
+                rubric
+                    .partial
+                    .prices
+                    .extend(price.parse().ok().map(|price| (id.to_owned(), price)));
+            }
+        }
+        for check in old.checks.iter().filter(|check| !old.marks.points.contains_key(&check.id)) {
+            let right = old.basis.right_shares.get(&check.id).filter(|_| capped.is_none());
+            if let Some(right) = right.filter(|_| check.points > 0.0) {
+                let share = check.points / check.max_points / right.min(MAX_RIGHT_SHARE);
+                rubric.partial.share = (share * 1e9).round() / 1e9;
+            }
+        }
+    }
+    rubric
+}
+
+/// Without the late policy, its decision stands unless the marks may now lead to another.
+pub(super) fn keep_lateness(
+    earlier: &EarlierLateness,
+    marks: &StudentMarks,
+    arrival: &mut Arrival,
+) {
+    let shown = earlier.submitted_at.as_deref().unwrap_or_default();
+    let same_time = marks.submitted.is_none_or(|typed| shown.starts_with(&typed.shown(None)));
+    arrival.lateness = match (marks.extension, earlier.penalty.clone()) {
+        (Some(Extension::Waived), _) => Lateness::OnTime,
+        (_, None) if same_time && !earlier.undecided => Lateness::OnTime,
+        (None, Some((penalty, working))) if same_time => Lateness::Late { penalty, working },
+        _ => Lateness::Undecided {
+            remedy: "These results are from an earlier gridgrade, which did not keep the late policy. Run `gridgrade grade` again.",
+        },
+    };
+    arrival.late =
+        arrival.lateness != Lateness::OnTime || earlier.late && marks.extension.is_none();
+    if same_time {
+        arrival.shown.clone_from(&earlier.submitted_at);
+    }
+}
+
+fn is_automatic(check: &Check) -> bool {
+    !matches!(check.id.group(), Group::Manual | Group::Late)
 }

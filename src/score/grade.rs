@@ -1,11 +1,11 @@
-//! One attempt's grade: the credit for its findings, then a person's marks, then the late penalty.
+//! One attempt's grade: the credit for its findings, then people's marks, then the late penalty.
 
 use super::credit::{credit, if_repaired};
 use super::late::{Arrival, Lateness};
-use super::marks::StudentMarks;
+use super::marks::{Deduction, StudentMarks, version_of};
 use super::rubric::ManualItem;
 use super::{EPSILON, Rubric, arithmetic, format_1, rounded};
-use crate::results::{Applied, Assessment, Check, CheckId, Graded, Group, Term, Verdict};
+use crate::results::{Applied, Assessment, Check, CheckId, FixState, Graded, Group, Term, Verdict};
 use crate::text;
 
 /// Leaves to the caller what concerns the student and not the attempt, such as the id.
@@ -18,76 +18,201 @@ pub(super) fn grade(
 ) -> Graded {
     let judgement = &assessment.judgement;
     let credit = credit(rubric, judgement, carried_over);
-    let mut checks: Vec<_> =
-        credit.checks.iter().map(|check| marked(check.clone(), marks)).collect();
-    let mut terms = arithmetic::group_terms(&credit, &checks);
-    let mut attention = attention_for(&checks);
-    attention.extend(if_repaired(rubric, judgement));
-    attention.extend(judgement.attention.iter().cloned());
-    let mut basis = format_1::basis(judgement, arrival, &checks);
-    for item in &rubric.manual {
-        let check = marked(unmarked(item), marks);
-        terms.push(arithmetic::manual_term(item, &check));
-        checks.push(check);
-    }
-
-    let earned: f64 = checks.iter().map(|check| check.points).sum();
-    let mut score = earned;
-    match &arrival.lateness {
-        Lateness::OnTime => {}
-        Lateness::Late { penalty, working } => {
-            score -= earned * penalty;
-            terms.push(adjustment("Late penalty", score - earned, working));
-            basis.late_penalty = Some(working.clone());
-        }
-        Lateness::Undecided { remedy } => {
-            let message = "This was handed in late. The penalty waits for the instructor.";
-            checks.push(pending("late/time".into(), 0.0, message));
-            if marks.score.is_none() {
-                attention.push(format!("Marked late, but no penalty is applied yet. {remedy}"));
-            }
-        }
-    }
-    if let Some(set) = marks.score {
-        let working = format!("set to {}", text::points(set));
-        terms.push(adjustment("Score set by the instructor", set - score, &working));
-    }
-    arithmetic::round_terms(&mut terms);
-
-    let stale = marks.is_stale(&assessment.hash);
-    if stale {
-        attention.push(
-            "The marks were given for another version of this submission. Check them, then empty the row's `version` cell.".to_owned(),
-        );
-    }
-    let any = |verdict| checks.iter().any(|check| check.verdict == verdict);
-    let judged = !any(Verdict::GraderError);
-    Graded {
-        score: marks.score.or(judged.then_some(score)).map(rounded),
+    let checks: Vec<_> = credit.checks.iter().map(|check| marked(check.clone(), marks)).collect();
+    let mut graded = Graded {
         max_score: rubric.max_score(),
-        score_before_penalty: judged.then(|| rounded(earned)),
-        provisional: stale || any(Verdict::Pending) && marks.score.is_none(),
         mistakes: judgement.diagnosis.iter().map(|mistake| mistake.id.clone()).collect(),
         hints: judgement.diagnosis.iter().map(|mistake| mistake.hint.clone()).collect(),
         repair: judgement.repair.clone(),
-        checks,
-        arithmetic: terms,
+        arithmetic: arithmetic::group_terms(&credit, &checks, marks),
         notes: judgement.notes.clone(),
-        comment: marks.comment.clone(),
-        attention,
         hash: assessment.hash.clone(),
         attempt: assessment.attempt + 1,
         submitted_at: arrival.shown.clone(),
         late: arrival.late,
         carried_over,
-        marks: Applied { points: marks.points.clone(), score: marks.score, comments: Vec::new() },
-        basis,
+        marks: Applied { score: marks.score, by: marks.markers.clone(), ..Applied::default() },
+        basis: format_1::basis(judgement, arrival, &checks),
+        checks,
         ..Graded::default()
+    };
+    graded.basis.fix = assessment.fix.clone();
+    ask_about_checks(&mut graded, marks);
+    flag(&mut graded, marks, if_repaired(rubric, judgement));
+    flag(&mut graded, marks, judgement.attention.clone());
+    for item in &rubric.manual {
+        add_manual_item(&mut graded, item, marks);
+    }
+    add_up(&mut graded, arrival, marks);
+    add_comments(&mut graded, marks);
+    tell_of_the_fix(&mut graded, marks);
+
+    if marks.is_stale(&assessment.hash) {
+        hold(&mut graded, "The marks were given for another version of this submission. Check them, then settle it in `gridgrade review`, or empty the row's `version` cell.".to_owned());
+    }
+    marks.unusable.iter().for_each(|cause| hold(&mut graded, cause.clone()));
+    for check in &mut graded.checks {
+        if marks.points.contains_key(&check.id) {
+            graded.marks.points.insert(check.id.clone(), check.points);
+        } else if check.verdict == Verdict::Pending && marks.score.is_some() {
+            "Not marked by itself: a person set the final score.".clone_into(&mut check.message);
+        } else if check.verdict == Verdict::Pending {
+            graded.provisional = true;
+        }
+    }
+    graded
+}
+
+/// Asks for a person's look, unless one has already settled this result or set its score.
+pub(super) fn flag(
+    graded: &mut Graded,
+    marks: &StudentMarks,
+    reasons: impl IntoIterator<Item = String>,
+) {
+    if marks.score.is_none() && !marks.is_settled(&graded.hash) {
+        graded.attention.extend(reasons);
     }
 }
 
-fn adjustment(label: &str, points: f64, working: &str) -> Term {
-    Term { label: label.to_owned(), points, max_points: None, working: working.to_owned() }
+/// Keeps the score provisional until a person acts.
+fn hold(graded: &mut Graded, reason: String) {
+    graded.provisional = true;
+    graded.attention.push(reason);
+}
+
+fn ask_about_checks(graded: &mut Graded, marks: &StudentMarks) {
+    let gist = |check: &Check| text::clip(check.message.lines().next().unwrap_or(""), 200);
+    let unbuilt = |check: &&Check| check.id.group() == Group::Build && check.verdict.is_failure();
+    let failure = graded.checks.iter().find(unbuilt).map(gist);
+    flag(graded, marks, failure);
+    for (verdict, what) in
+        [(Verdict::GraderError, "The grader failed on"), (Verdict::Pending, "A person must decide")]
+    {
+        let those: Vec<_> = graded.checks.iter().filter(|check| check.verdict == verdict).collect();
+        if let Some(first) = those.first().filter(|_| marks.score.is_none()) {
+            let ids = text::some_of(those.iter().map(|check| &check.id), 3);
+            graded.attention.push(format!("{what} {ids}: {}", gist(first)));
+        }
+    }
+}
+
+fn add_manual_item(graded: &mut Graded, item: &ManualItem, marks: &StudentMarks) {
+    let is_its = |deduction: &&Deduction| deduction.item.as_ref() == Some(&item.id);
+    let deductions: Vec<_> = marks.deductions.values().filter(is_its).collect();
+    let mut check =
+        pending(item.id.clone(), item.points, &format!("{}: a person marks this.", item.title));
+    if let Some(&given) = marks.points.get(&item.id) {
+        let taken = deductions.iter().map(|deduction| deduction.points).sum::<f64>().min(given);
+        graded.marks.adjustment -= taken;
+        check = with_points(check, given - taken);
+    }
+    graded.arithmetic.push(arithmetic::manual_term(item, &check, &deductions, marks));
+    graded.checks.push(check);
+}
+
+/// Deductions and the price of a fix come off before the late penalty, and adjustments after it.
+fn add_up(graded: &mut Graded, arrival: &Arrival, marks: &StudentMarks) {
+    let mut score: f64 = graded.checks.iter().map(|check| check.points).sum();
+    let applied_fix = graded.basis.fix.as_ref().filter(|fix| fix.state == FixState::Applied);
+    let price = applied_fix.map(|fix| fix.price).filter(|price| *price > 0.0);
+    let mut adjust = |score: &mut f64, label: &str, points: f64, working: &str| {
+        // No score goes below 0.
+        let points = points.max(0.0 - *score);
+        *score += points;
+        let (label, working) = (label.to_owned(), working.to_owned());
+        graded.arithmetic.push(Term { label, points, max_points: None, working });
+        points
+    };
+    if let Some(price) = price {
+        graded.marks.adjustment += adjust(
+            &mut score,
+            "Fix by staff",
+            -price,
+            "for the change that was made to the program",
+        );
+    }
+    for deduction in marks.deductions.values().filter(|deduction| deduction.item.is_none()) {
+        graded.marks.adjustment +=
+            adjust(&mut score, "Deduction", -deduction.points, &deduction.text);
+    }
+
+    let earned = score;
+    match &arrival.lateness {
+        Lateness::OnTime => {}
+        Lateness::Late { penalty, working } => {
+            adjust(&mut score, "Late penalty", -earned * penalty, working);
+            graded.basis.late_penalty = Some(working.clone());
+        }
+        Lateness::Undecided { remedy } => {
+            let message = "This was handed in late. The penalty waits for the instructor.";
+            graded.checks.push(pending("late/time".into(), 0.0, message));
+            let reason = format!("Marked late, but no penalty is applied yet. {remedy}");
+            graded.attention.extend(marks.score.is_none().then_some(reason));
+        }
+    }
+    // Bonuses go first, so that the floor of 0 does not make the order matter.
+    let (bonuses, others): (Vec<_>, Vec<_>) = marks.adjustments.iter().partition(|one| one.1 > 0.0);
+    for (reason, points) in bonuses.into_iter().chain(others) {
+        let label = if *points > 0.0 { "Bonus" } else { "Adjustment" };
+        graded.marks.adjustment += adjust(&mut score, label, *points, reason);
+    }
+    if let Some(set) = marks.score {
+        let (points, working) = (set - score, format!("set to {}", text::points(set)));
+        adjust(&mut score, "Score set by the instructor", points, &working);
+    }
+    arithmetic::round_terms(&mut graded.arithmetic);
+
+    let judged = graded.checks.iter().all(|check| check.verdict != Verdict::GraderError);
+    graded.score = marks.score.or(judged.then_some(score)).map(rounded);
+    graded.score_before_penalty = judged.then(|| rounded(earned));
+}
+
+fn add_comments(graded: &mut Graded, marks: &StudentMarks) {
+    let mut general = Vec::new();
+    for (comment, version) in &marks.comments {
+        if comment.file.is_empty() {
+            general.push(comment.text.clone());
+        } else if *version == Some(version_of(&graded.hash)) {
+            graded.marks.comments.push(comment.clone());
+        } else {
+            let file = text::printable(&comment.file);
+            general.push(format!(
+                "On line {} of another version of {file}: {}",
+                comment.line, comment.text
+            ));
+        }
+    }
+    graded.marks.comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    graded.comment = (!general.is_empty()).then(|| general.join("\n"));
+}
+
+fn tell_of_the_fix(graded: &mut Graded, marks: &StudentMarks) {
+    let used = graded.basis.fix.clone();
+    let is_applied = used.as_ref().is_some_and(|used| used.state == FixState::Applied);
+    if is_applied {
+        graded.notes.push(
+            "Course staff made a fix to your program, and the fixed program was graded.".to_owned(),
+        );
+    }
+    let current =
+        used.filter(|used| marks.fix.as_ref().is_some_and(|fix| fix.digest() == used.digest));
+    let reason = match (current.map(|used| used.state), &marks.fix) {
+        (Some(FixState::Applied), _) => return,
+        (Some(FixState::OtherFiles), _) => {
+            let reason = format!(
+                "The fix was made for other files than these ({}), so it is set aside. Give a new one, or remove it.",
+                version_of(&graded.hash)
+            );
+            return flag(graded, marks, [reason]);
+        }
+        (Some(FixState::DoesNotFit(cause)), _) => format!("The fix could not be applied: {cause}"),
+        (None, Some(_)) => "A fix waits to be graded. Run `gridgrade grade` on this student's files again.".to_owned(),
+        (None, None) if is_applied => "The fix that was graded has been removed. Run `gridgrade grade` on this student's files again.".to_owned(),
+        (None, None) => return,
+    };
+    if marks.score.is_none() {
+        hold(graded, reason);
+    }
 }
 
 fn pending(id: CheckId, max_points: f64, message: &str) -> Check {
@@ -102,44 +227,26 @@ fn pending(id: CheckId, max_points: f64, message: &str) -> Check {
     }
 }
 
-fn unmarked(item: &ManualItem) -> Check {
-    pending(item.id.clone(), item.points, &format!("{}: a person marks this.", item.title))
-}
-
 /// The check with the points that a person gave it, if any did.
 fn marked(check: Check, marks: &StudentMarks) -> Check {
-    let Some(&points) = marks.points.get(&check.id) else {
-        return check;
-    };
-    let verdict = match check.verdict {
-        _ if points >= check.max_points - EPSILON => Verdict::Pass,
-        failure if failure.is_failure() => failure,
-        _ => Verdict::Wrong,
-    };
-    let mut message = format!(
-        "A person gave this {} of {}.",
-        text::points(points),
-        text::points(check.max_points)
-    );
-    if check.verdict.is_failure() {
-        message += &format!(" The grader had found: {}", check.message);
+    match marks.points.get(&check.id) {
+        Some(&points) => with_points(check, points),
+        None => check,
     }
-    Check { verdict, points, message, ..check }
 }
 
-fn attention_for(checks: &[Check]) -> Vec<String> {
-    let gist = |check: &Check| text::clip(check.message.lines().next().unwrap_or(""), 200);
-    let mut attention = Vec::new();
-    let unbuilt = |check: &&Check| check.id.group() == Group::Build && check.verdict.is_failure();
-    attention.extend(checks.iter().find(unbuilt).map(gist));
-    for (verdict, what) in
-        [(Verdict::GraderError, "The grader failed on"), (Verdict::Pending, "A person must decide")]
-    {
-        let those: Vec<_> = checks.iter().filter(|check| check.verdict == verdict).collect();
-        if let Some(first) = those.first() {
-            let ids = text::some_of(those.iter().map(|check| &check.id), 3);
-            attention.push(format!("{what} {ids}: {}", gist(first)));
+fn with_points(check: Check, points: f64) -> Check {
+    let (given, max) = (text::points(points), text::points(check.max_points));
+    let message = format!("A person gave this {given} of {max}.");
+    match check.verdict {
+        _ if points >= check.max_points - EPSILON => {
+            Check { verdict: Verdict::Pass, points, message, evidence: Vec::new(), ..check }
         }
+        failure if failure.is_failure() => Check {
+            points,
+            message: format!("{message} The grader had found: {}", check.message),
+            ..check
+        },
+        _ => Check { verdict: Verdict::Wrong, points, message, ..check },
     }
-    attention
 }

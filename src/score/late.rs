@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use jiff::tz::TimeZone;
-use jiff::{Span, Timestamp};
+use jiff::{SpanFieldwise, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use super::marks::StudentMarks;
 use super::times::{self, Moment};
 use crate::pack::Pack;
 use crate::results::HandedIn;
@@ -47,10 +48,10 @@ pub(super) enum Counts {
     Last,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Extension {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extension {
     Until(Moment),
-    By(Span),
+    By(SpanFieldwise),
     Waived,
 }
 
@@ -103,7 +104,7 @@ impl LatePolicy {
             Some(Extension::Until(moment)) => moment.latest(zone),
             Some(Extension::By(span)) => self.due.map(|due| {
                 let due = due.to_zoned_datetime(zone.cloned().unwrap_or(TimeZone::UTC));
-                due.checked_add(span).map_or(Timestamp::MAX, |extended| extended.timestamp())
+                due.checked_add(span.0).map_or(Timestamp::MAX, |extended| extended.timestamp())
             }),
             None => self.due,
         };
@@ -111,11 +112,42 @@ impl LatePolicy {
             (Some(came), Some(due)) => self.tier_for(came.as_second() - due.as_second(), due),
             _ if !marked => Lateness::OnTime,
             (_, Some(_)) => Lateness::Undecided {
-                remedy: "In the marks sheet, put the time under `submitted`, or `waived` under `extension`.",
+                remedy: "Choose a tier in `gridgrade review`; or in the marks sheet, put the time under `submitted`, or `waived` under `extension`.",
             },
             (_, None) => Lateness::Undecided {
-                remedy: "Give the pack a `due` time and the marks sheet a `submitted` time, or put `waived` under `extension`.",
+                remedy: "Choose a tier in `gridgrade review`; or give the pack a `due` time and the marks sheet a `submitted` time, or put `waived` under `extension`.",
             },
+        }
+    }
+
+    /// What a person may choose for late work of no known time: on time, each tier, and later still.
+    pub fn choices(&self) -> Vec<(String, f64)> {
+        let mut choices = vec![("on time".to_owned(), 0.0)];
+        let mut hours = 0.0;
+        let beyond = Tier { up_to_hours: f64::MAX, penalty_percent: 100.0 };
+        for tier in self.tiers.iter().chain([&beyond]) {
+            let words = match tier.up_to_hours {
+                _ if hours == f64::MAX => break,
+                f64::MAX if hours == 0.0 => "late".to_owned(),
+                f64::MAX => format!("more than {} hours late", text::points(hours)),
+                limit => format!("up to {} hours late", text::points(limit)),
+            };
+            choices.push((
+                format!("{words}: {}% off", text::points(tier.penalty_percent)),
+                tier.penalty_percent,
+            ));
+            hours = tier.up_to_hours;
+        }
+        choices
+    }
+
+    fn chosen(&self, choice: usize) -> Lateness {
+        match self.choices().into_iter().nth(choice).filter(|_| choice > 0) {
+            Some((words, percent)) => Lateness::Late {
+                penalty: percent / 100.0,
+                working: format!("as a person decided, {words}"),
+            },
+            None => Lateness::OnTime,
         }
     }
 
@@ -172,11 +204,16 @@ impl Arrival {
         policy: Option<&LatePolicy>,
         lms: HandedIn,
         typed: Option<Moment>,
-        extension: Option<Extension>,
+        marks: &StudentMarks,
     ) -> Self {
+        let extension = marks.extension;
         let came = typed.or(time_of(lms));
         let marked = lms == HandedIn::MarkedLate;
-        let lateness = policy.map(|policy| policy.lateness(came, marked, extension));
+        let lateness =
+            policy.map(|policy| match (policy.lateness(came, marked, extension), marks.tier) {
+                (Lateness::Undecided { .. }, Some(choice)) => policy.chosen(choice),
+                (lateness, _) => lateness,
+            });
         let excused = matches!(extension, Some(Extension::Waived));
         Self {
             late: lateness.as_ref().map_or(marked && !excused, |is| *is != Lateness::OnTime),

@@ -6,10 +6,14 @@
 mod arithmetic;
 mod attempts;
 mod credit;
+pub mod fixes;
+pub mod folder;
 mod format_1;
 mod grade;
+pub mod guard;
+pub mod kept;
 mod late;
-mod marks;
+pub mod marks;
 mod notices;
 pub mod points;
 pub mod regrade;

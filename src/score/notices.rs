@@ -10,7 +10,6 @@ impl Rubric {
     pub fn notices(&self, class: &Class, marks: &Marks) -> Vec<String> {
         let mut notices = self.remarks.clone();
         notices.extend(self.late_notice(class, marks));
-        notices.extend(marks.notices.iter().cloned());
         notices
     }
 

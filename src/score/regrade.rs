@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::attempts::take_record;
 use super::{EPSILON, Marks, Rubric};
-use crate::results::{Check, CheckId, Graded, Group, Record, Results, Verdict};
+use crate::results::{Check, CheckId, FixState, Graded, Group, HandedIn, Record, Results, Verdict};
 use crate::text;
 
 /// Adds to `results` the students whom only `previous` has, scored by today's rubric and marks.
@@ -17,12 +17,27 @@ pub fn merge(
 ) -> Vec<String> {
     let mut earlier: BTreeMap<_, _> =
         previous.submissions.into_iter().map(|graded| (graded.id.clone(), graded)).collect();
+    for (id, upload) in previous.lms_uploads.into_iter().filter(|(id, _)| earlier.contains_key(id))
+    {
+        results.lms_uploads.entry(id).or_insert(upload);
+    }
     let mut changes = BTreeMap::new();
     for new in &mut results.submissions {
         let Some(mut old) = earlier.remove(&new.id) else {
             changes.insert(new.id.clone(), Some(format!("{} (new)", shown(new, false))));
             continue;
         };
+        new.name = new.name.take().or(old.name.take());
+        // A plain folder gives no time. The files that came before cannot have come any earlier.
+        let came = old.basis.record.handed_in.get(old.attempt.wrapping_sub(1));
+        if let (Some(&came), [time @ HandedIn::Unknown]) =
+            (came, &mut new.basis.record.handed_in[..])
+            && came != HandedIn::Unknown
+            && (old.hash == new.hash || old.late)
+        {
+            *time = came;
+            rubric.rescore(new, marks);
+        }
         // A download that lacks the on-time attempt may bring a late one in its place.
         if rubric.best_counts() && new.late && !old.late && old.hash != new.hash {
             let mut earlier = take_record(&mut old);
@@ -95,6 +110,22 @@ fn reasons(old: &Graded, new: &Graded) -> Vec<String> {
     if old.basis.late_penalty != new.basis.late_penalty {
         let late = new.basis.late_penalty.as_ref().map(|working| format!("late, {working}"));
         reasons.push(late.unwrap_or("no longer late".to_owned()));
+    }
+    let [was_fixed, is_fixed] = [old, new].map(|graded| {
+        graded
+            .basis
+            .fix
+            .as_ref()
+            .filter(|fix| fix.state == FixState::Applied)
+            .map(|fix| &fix.digest)
+    });
+    if was_fixed != is_fixed {
+        let reason =
+            if is_fixed.is_some() { "graded with a fix" } else { "graded without the fix" };
+        reasons.insert(0, reason.to_owned());
+    }
+    if (old.marks.adjustment - new.marks.adjustment).abs() > EPSILON {
+        reasons.push("deductions or adjustments changed".to_owned());
     }
     if old.marks.score != new.marks.score {
         let set = new.marks.score.is_some();

@@ -6,19 +6,22 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::credit::{Cap, credit};
 use super::late::LatePolicy;
 use super::points::{MAX_POINTS, Weights, within};
 use super::rounded;
 use crate::pack::Pack;
-use crate::results::{CheckId, CheckSpec};
+use crate::results::{CheckId, CheckSpec, Judgement, Repair};
 use crate::{files, text};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rubric {
     pub pack_hash: String,
+    /// Worked out from results that stored none, so the late policy is unknown.
+    pub(super) recovered: bool,
     pub(super) checks: Vec<AutomaticItem>,
-    pub(super) manual: Vec<ManualItem>,
+    pub manual: Vec<ManualItem>,
     pub(super) partial: Partial,
     pub(super) late: Option<LatePolicy>,
     /// Groups that have checks but no points, or points but no checks.
@@ -33,7 +36,7 @@ pub(super) struct AutomaticItem {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct ManualItem {
+pub struct ManualItem {
     pub id: CheckId,
     pub points: f64,
     pub title: String,
@@ -45,7 +48,7 @@ pub(super) struct Partial {
     /// What a failed check earns of the part that was right.
     pub share: f64,
     price: Option<f64>,
-    prices: BTreeMap<String, f64>,
+    pub prices: BTreeMap<String, f64>,
     pub repair_price: Option<f64>,
     pub build_repair_price: Option<f64>,
 }
@@ -87,6 +90,7 @@ impl Rubric {
         Ok(Self {
             pack_hash: files::hash(&pack.files),
             checks: checks.iter().zip(points).map(item).collect(),
+            recovered: false,
             manual,
             partial: Partial::of(pack, known_mistakes)?,
             late: LatePolicy::of(pack)?,
@@ -101,19 +105,34 @@ impl Rubric {
         }
     }
 
+    /// A student's own due time counts where it is the later one.
+    pub fn extend_due_to(&mut self, own: Timestamp) {
+        if let Some(late) = &mut self.late {
+            late.due = late.due.max(Some(own));
+        }
+    }
+
     pub fn max_score(&self) -> f64 {
         rounded(self.markable().map(|(_, points)| points).sum())
     }
 
     /// What the findings earn before any mark or penalty.
-    pub fn automatic_points(&self, judgement: &crate::results::Judgement) -> f64 {
-        rounded(
-            super::credit::credit(self, judgement, false)
-                .checks
-                .iter()
-                .map(|check| check.points)
-                .sum(),
-        )
+    pub fn automatic_points(&self, judgement: &Judgement) -> f64 {
+        rounded(credit(self, judgement, false).checks.iter().map(|check| check.points).sum())
+    }
+
+    /// The values of `Key::Tier`, in words.
+    pub fn late_tiers(&self) -> Vec<String> {
+        self.late.iter().flat_map(LatePolicy::choices).map(|(words, _)| words).collect()
+    }
+
+    /// What a complete repair costs at most, where the pack prices it.
+    pub fn price_of(&self, repair: &Repair) -> Option<f64> {
+        Cap::of_repair(&self.partial, repair).map(|cap| cap.total())
+    }
+
+    pub fn is_behavioural(&self, check: &CheckId) -> bool {
+        self.checks.iter().any(|item| item.spec.id == *check && item.spec.behavioural)
     }
 
     pub fn manual_points(&self) -> f64 {

@@ -13,7 +13,7 @@ use crate::results::{FORMAT, Results};
 use crate::text;
 
 pub const RESULTS: &str = "results.json";
-const HISTORY: &str = "history";
+pub const HISTORY: &str = "history";
 
 #[derive(Serialize)]
 struct Stored<'a> {
@@ -24,6 +24,23 @@ struct Stored<'a> {
 
 /// `path` is a results file, or the folder that holds one.
 pub fn load(path: &Path) -> Result<Results> {
+    read(path).map(|(results, _)| results)
+}
+
+pub fn load_with_rubric(path: &Path) -> Result<(Results, Rubric)> {
+    #[derive(Deserialize)]
+    struct Tail {
+        rubric: Option<Rubric>,
+    }
+    let (results, content) = read(path)?;
+    let Tail { rubric } = serde_json::from_slice(&content).with_context(|| {
+        format!("the rubric in {} cannot be read. Run `gridgrade grade` again", path.display())
+    })?;
+    let rubric = rubric.unwrap_or_else(|| format_1::rubric(&results));
+    Ok((results, rubric))
+}
+
+fn read(path: &Path) -> Result<(Results, Vec<u8>)> {
     #[derive(Deserialize)]
     struct Head {
         format: u32,
@@ -48,7 +65,7 @@ pub fn load(path: &Path) -> Result<Results> {
         )
     })?;
     format_1::upgrade(&mut results);
-    Ok(results)
+    Ok((results, content))
 }
 
 /// The results that a new run into `out` would replace.
@@ -86,7 +103,12 @@ pub fn save(out: &Path, results: &Results, rubric: &Rubric) -> Result<()> {
             Ok(())
         })?;
     }
-    files::write_whole_with(&path, |file| write(stored, file))
+    replace(out, results, rubric)
+}
+
+/// As `save`, but keeps no copy: for a change of marks, whose history is in the journals.
+pub fn replace(out: &Path, results: &Results, rubric: &Rubric) -> Result<()> {
+    files::write_whole_with(&out.join(RESULTS), |file| write(&Stored { results, rubric }, file))
 }
 
 fn write(stored: &Stored, to: impl Write) -> Result<()> {

@@ -16,7 +16,7 @@ use crate::text;
 const ADVICE: &str = "Write it like 2026-02-20T23:59:59.";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Moment {
+pub enum Moment {
     /// On the clocks of the pack's zone.
     Local(DateTime),
     At(Timestamp),

@@ -26,7 +26,7 @@ export const devices = {
   dark: { viewport: { width: 1280, height: 800 }, colorScheme: "dark" },
 };
 
-const browser = await chromium.launch({
+export const browser = await chromium.launch({
   executablePath: CHROMIUM,
   args: [
     "--disable-background-networking",

@@ -8,7 +8,9 @@ use super::listed;
 use crate::cli::{self, Status};
 use crate::export::archive::Format;
 use crate::export::feedback::{self, Lms};
-use crate::score::stored;
+use crate::score::folder::{self, Latest};
+use crate::score::guard::ensure_replaceable;
+use crate::score::kept;
 use crate::text;
 
 /// Write every student's feedback as one zip, for the LMS's bulk upload
@@ -28,8 +30,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let results = stored::load(&args.results)?;
-    let bundle = feedback::bundle(args.lms, &results, |_| Ok(Default::default()))?;
+    let Latest { results, warnings, folder, .. } = folder::latest(&args.results)?;
+    warnings.iter().for_each(|warning| cli::warn(warning));
+    ensure_replaceable(&args.out, &[&args.results, &folder])?;
+    let bundle =
+        feedback::bundle(args.lms, &results, |graded| kept::commented_files(&folder, graded))?;
     bundle.archive.write(&args.out, Format::Zip)?;
     let upload = match args.lms {
         Lms::Canvas => "Re-Upload Submissions on the assignment's page. Each upload adds a comment",

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::listed;
 use crate::cli::{self, Status};
 use crate::export::gradebook::{self, FillOptions, Lms, Maximum, Provisional};
-use crate::score::stored;
+use crate::score::folder::{self, Latest};
+use crate::score::guard::ensure_replaceable;
 use crate::{files, text};
 
 #[derive(clap::Args)]
@@ -44,16 +45,10 @@ pub struct Args {
 }
 
 pub fn run(lms: Lms, args: Args) -> Result<Status> {
-    let results = stored::load(&args.results)?;
-    let stored_results = args.results.join(stored::RESULTS);
-    let mut inputs = [&args.sheet, &args.results, &stored_results].into_iter().chain(&args.ids);
-    ensure!(
-        !args.out.canonicalize().is_ok_and(
-            |out| inputs.any(|input| input.canonicalize().is_ok_and(|input| input == out))
-        ),
-        "{} is one of this command's inputs. Give a new file with --out.",
-        args.out.display()
-    );
+    let Latest { results, warnings, folder, .. } = folder::latest(&args.results)?;
+    warnings.iter().for_each(|warning| cli::warn(warning));
+    let inputs = [&args.sheet, &args.results, &folder].into_iter().chain(&args.ids);
+    ensure_replaceable(&args.out, &inputs.map(PathBuf::as_path).collect::<Vec<_>>())?;
     let options = FillOptions {
         column: args.column.as_deref(),
         ids: args.ids.as_deref(),

@@ -1,110 +1,155 @@
-//! The marks sheet: what a person decided about each student.
+//! What people decided about each student: in the marks sheet, on the marking pages, and as fixes.
 
 mod columns;
+mod entry;
 mod ids;
-mod read;
+mod journal;
+mod merge;
+mod sheet;
+mod student;
 mod update;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
 
-use super::late::Extension;
-use super::times::Moment;
-use crate::intake::Class;
-use crate::results::{CheckId, Results};
-use crate::text;
+pub use entry::{Change, Deduction, Entry, Key};
+pub use journal::{JOURNAL_EXTENSION, Journal, is_journal};
+pub use merge::{Decisions, agreed, in_force};
+pub use student::StudentMarks;
 
-/// The default is no sheet at all.
+use super::guard::is_same_file;
+use super::{Rubric, fixes};
+use crate::results::Results;
+use crate::{files, text};
+
+/// In a results folder: the journals, and any further sheets.
+pub const FOLDER: &str = "marks";
+
+/// The default is no marks at all.
 #[derive(Debug, Default)]
 pub struct Marks {
-    path: PathBuf,
-    rows: BTreeMap<String, StudentMarks>,
+    /// Those of the journals, undone ones included.
+    pub entries: Vec<Entry>,
+    /// What was not used, and why.
+    pub notices: Vec<String>,
+    decisions: BTreeMap<Option<String>, Decisions>,
+    students: BTreeMap<String, StudentMarks>,
     unmarked: StudentMarks,
-    pub(super) notices: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct StudentMarks {
-    pub line: usize,
-    pub version: Option<String>,
-    /// By check id, manual items included.
-    pub points: BTreeMap<CheckId, f64>,
-    /// The final score.
-    pub score: Option<f64>,
-    pub extension: Option<Extension>,
-    pub submitted: Option<Moment>,
-    /// From 1.
-    pub attempt: Option<usize>,
-    pub comment: Option<String>,
 }
 
 impl Marks {
-    /// Gives each row to its student, also where a spreadsheet has turned `007` into `7`, and
-    /// notes the rows that are nobody's.
-    pub fn matched_to(mut self, class: &Class, previous: Option<&Results>) -> Result<Self> {
-        let earlier = previous.into_iter().flat_map(|results| &results.submissions);
-        let present = class.submissions.iter().map(|submission| submission.id.as_str());
-        let matcher = ids::IdMatcher::of(present.chain(earlier.map(|graded| graded.id.as_str())));
-        let mut nobodys = Vec::new();
-        for (typed, row) in std::mem::take(&mut self.rows) {
-            match matcher.student(&typed) {
-                Some(id) => self.add(id, row)?,
-                None if row.is_filled_in() => nobodys.push(typed),
-                None => {}
+    /// Reads `sheet` and the marks in `folder`, for the students of `results` and the `newcomers`.
+    pub fn read(
+        folder: &Path,
+        sheet: &Path,
+        rubric: &Rubric,
+        results: Option<&Results>,
+        newcomers: &[&str],
+    ) -> Result<Self> {
+        let graded = results.map_or(&[][..], |results| &results.submissions);
+        let ids: BTreeSet<_> =
+            graded.iter().map(|one| one.id.as_str()).chain(newcomers.iter().copied()).collect();
+        let matcher = ids::IdMatcher::of(ids.iter().copied());
+        let mut marks = Self::default();
+        let mut cells = sheet::read(sheet, &name_of(sheet), rubric, &matcher, &mut marks.notices)?;
+        for path in files_in(&folder.join(FOLDER))? {
+            let name = name_of(&path);
+            if is_journal(&path) {
+                marks.entries.extend(journal::read(&path)?);
+            } else if !files::has_extension(&name, &["csv", "tsv"]) {
+                let remark = "was not used: it is neither a CSV sheet nor a marker's journal.";
+                marks
+                    .notices
+                    .push(format!("{} {remark}", text::printable(path.display().to_string())));
+            } else if !is_same_file(&path, sheet) {
+                let by = format!("{FOLDER}/{name}");
+                cells.extend(sheet::read(&path, &by, rubric, &matcher, &mut marks.notices)?);
             }
         }
-        if !nobodys.is_empty() {
-            self.notices.push(format!(
-                "{} has marks for {}, but no submission has such an id. They were not used.",
-                self.path.display(),
-                text::some_of(&nobodys, 4)
-            ));
+        marks.decisions = merge::merge(cells.iter().chain(in_force(&marks.entries)));
+        marks.notices.extend(marks.overruled_notice(&cells));
+
+        let class = marks.decisions(None).clone();
+        let mut nobodys = Vec::new();
+        for (id, decisions) in &marks.decisions {
+            match id {
+                Some(id) if ids.contains(id.as_str()) => {
+                    marks.students.insert(id.clone(), StudentMarks::of(decisions, &class, rubric));
+                }
+                _ => nobodys.extend(id.clone().filter(|_| !decisions.is_empty())),
+            }
         }
-        Ok(self)
+        marks.notices.extend(nobodys_notice(&folder.join(FOLDER), &nobodys));
+        for (id, fix) in fixes::read(folder, &ids, graded, &mut marks.notices)? {
+            marks.students.entry(id).or_default().fix = Some(fix);
+        }
+        Ok(marks)
     }
 
-    pub(super) fn of(&self, id: &str) -> &StudentMarks {
-        self.rows.get(id).unwrap_or(&self.unmarked)
+    pub fn of(&self, id: &str) -> &StudentMarks {
+        self.students.get(id).unwrap_or(&self.unmarked)
     }
 
-    fn add(&mut self, id: &str, row: StudentMarks) -> Result<()> {
-        let line = row.line;
-        if let Some(twin) = self.rows.insert(id.to_owned(), row) {
-            bail!(
-                "{}, lines {} and {}: both rows are for `{}`. Keep one.",
-                self.path.display(),
-                twin.line.min(line),
-                twin.line.max(line),
-                text::printable(id)
-            );
-        }
-        Ok(())
+    /// What stands for a student, or with `None` for the class, and who gave it.
+    pub fn decisions(&self, id: Option<&str>) -> &Decisions {
+        static NONE: Decisions = Decisions::new();
+        self.decisions.get(&id.map(str::to_owned)).unwrap_or(&NONE)
+    }
+
+    /// A sheet that says 7 where the score says 8 would mislead whoever reads it.
+    fn overruled_notice(&self, cells: &[Entry]) -> Option<String> {
+        let overruled = cells.iter().filter_map(|cell| {
+            let Change { student, key, value, .. } = cell.changes.first()?;
+            let mut standing = self.decisions(student.as_deref()).get(key).into_iter().flatten();
+            let stands = standing.any(|given| merge::same(&given.value, value));
+            (!stands).then(|| format!("{} of {}", key.in_words(), student.as_deref().unwrap_or("")))
+        });
+        let overruled: BTreeSet<_> = overruled.collect();
+        (!overruled.is_empty()).then(|| {
+            format!(
+                "Changed in `gridgrade review`, so the sheet's cell no longer counts: {}.",
+                text::some_of(overruled, 4)
+            )
+        })
     }
 }
 
-impl StudentMarks {
-    /// Whether points were given to other files than those with this hash.
-    pub fn is_stale(&self, hash: &str) -> bool {
-        let differs = |version: &String| !version.eq_ignore_ascii_case(&version_of(hash));
-        self.has_points() && self.version.as_ref().is_some_and(differs)
+/// The files in a folder and below it, in order, without those that editors and systems leave.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.exists() {
+        return Ok(Vec::new());
     }
-
-    fn has_points(&self) -> bool {
-        !self.points.is_empty() || self.score.is_some()
+    let is_clutter = |path: &Path| {
+        let name = name_of(path);
+        name.starts_with(['.', '~']) || ["__MACOSX", "desktop.ini", "Thumbs.db"].contains(&&*name)
+    };
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+    let mut paths = Vec::new();
+    for entry in walk.into_iter().filter_entry(|entry| !is_clutter(entry.path())) {
+        let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
+        paths.extend(entry.file_type().is_file().then(|| entry.into_path()));
     }
-
-    fn is_filled_in(&self) -> bool {
-        self.has_points()
-            || self.extension.is_some()
-            || self.submitted.is_some()
-            || self.attempt.is_some()
-            || self.comment.is_some()
-    }
+    Ok(paths)
 }
 
-/// The letter keeps a spreadsheet from reading `123e4567` as a number.
-fn version_of(hash: &str) -> String {
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A short name for a set of files. The letter keeps a spreadsheet from reading it as a number.
+pub fn version_of(hash: &str) -> String {
     format!("v{hash:.8}")
+}
+
+fn nobodys_notice(source: &Path, ids: &[String]) -> Option<String> {
+    (!ids.is_empty()).then(|| {
+        format!(
+            "{} has marks for {}, but no submission has such an id. They were not used.",
+            source.display(),
+            text::some_of(ids, 4)
+        )
+    })
 }

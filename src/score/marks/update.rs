@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::columns::{self, DECISIONS, ID, NAME, OVERRIDE, VERSION};
 use super::ids::{self, IdMatcher};
-use super::{Marks, version_of};
+use super::{Key, Marks, version_of};
 use crate::files;
 use crate::results::Results;
 use crate::score::Rubric;
@@ -20,7 +20,10 @@ impl Marks {
         let saved = columns::open(path)?;
         let mut sheet = saved.clone().unwrap_or_else(|| {
             let manual = rubric.manual.iter().map(|item| item.id.as_str());
-            Sheet::new(path, Row::new([ID, NAME].into_iter().chain(manual).chain(DECISIONS)))
+            Sheet::new(
+                path,
+                Row::new([ID, NAME].into_iter().chain(manual).chain(DECISIONS.map(|own| own.0))),
+            )
         });
         add_to(&mut sheet, rubric, results)?;
         if saved.is_some_and(|saved| saved.header == sheet.header && saved.rows == sheet.rows) {
@@ -35,7 +38,7 @@ impl Marks {
 fn add_to(sheet: &mut Sheet, rubric: &Rubric, results: &Results) -> Result<()> {
     let checks = columns::for_checks(sheet, rubric)?;
     for item in &rubric.manual {
-        if !checks.iter().any(|check| *check.check_id == item.id) {
+        if !checks.iter().any(|(_, key)| *key == Key::Points(item.id.clone())) {
             sheet.column_or_add(item.id.as_str())?;
         }
     }
@@ -43,7 +46,7 @@ fn add_to(sheet: &mut Sheet, rubric: &Rubric, results: &Results) -> Result<()> {
     let version = sheet.column_or_add(VERSION)?;
     let name = sheet.column(NAME)?;
     let points: Vec<_> =
-        checks.iter().map(|check| check.column).chain(sheet.column(OVERRIDE)?).collect();
+        checks.iter().map(|(column, _)| *column).chain(sheet.column(OVERRIDE)?).collect();
 
     let matcher = IdMatcher::of(results.submissions.iter().map(|graded| graded.id.as_str()));
     let owner = |(index, row): (usize, &Row)| {

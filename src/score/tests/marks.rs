@@ -2,7 +2,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::intake::Class;
 
 #[test]
 fn marks_settle_manual_items_and_overrule_checks() {
@@ -66,10 +65,7 @@ fn a_bad_cell_is_an_error_with_its_line_and_column() {
 }
 
 fn matched(sheet: &str, ids: &[&str]) -> Result<Marks> {
-    let class = Class { submissions: Vec::new(), unclaimed: Vec::new(), notices: Vec::new() };
-    let student = |id: &&str| Graded { id: id.to_string(), ..Graded::default() };
-    let known = results(ids.iter().map(student).collect());
-    marks(&rubric(&[POINTS, STYLE]), sheet).matched_to(&class, Some(&known))
+    marks_for(ids, &rubric(&[POINTS, STYLE]), sheet)
 }
 
 #[test]
@@ -106,4 +102,32 @@ proptest! {
             prop_assert!((0.0..=100.0).contains(&score.unwrap()));
         }
     }
+}
+
+#[test]
+fn an_unknown_column_of_numbers_is_named() {
+    let notices =
+        matched("id,name,adjust,section,,empty\nann,7,-5,B,3,", &["ann"]).unwrap().notices;
+    assert_eq!(notices.len(), 2, "{notices:#?}");
+    assert_holds(&notices[0], "the column `adjust` was not used");
+    assert_holds(&notices[1], "column 5, which has no heading");
+}
+
+#[test]
+fn what_a_person_set_says_so_and_no_longer_waits_or_complains() {
+    let rubric = rubric(&[POINTS, STYLE]);
+    let undecided = judged(&["rule/no-exit"], Verdict::Pending, 0.0);
+    let set = grade_with(&rubric, "id,override\nann,80", undecided.clone());
+    assert_holds(&check(&set, "manual/style").message, "a person set the final score");
+    assert!(set.attention.is_empty());
+    let zero = grade_with(&rubric, "id,style,rule/no-exit\nann,5,0", undecided);
+    for term in set.arithmetic.iter().chain(&zero.arithmetic) {
+        assert!(!term.working.contains("to decide") && !term.working.contains("yet"), "{term:?}");
+    }
+    let full = grade_with(
+        &rubric,
+        "id,rule/no-exit\nann,4",
+        judged(&["rule/no-exit"], Verdict::Wrong, 0.0),
+    );
+    assert_eq!(check(&full, "rule/no-exit").message, "A person gave this 4 of 4.");
 }

@@ -1,7 +1,9 @@
 //! Scores made-up findings. `tests/e2e/scoring` does the same for real programs.
 
 mod credit;
+mod fixes;
 mod late;
+mod markers;
 mod marks;
 mod regrade;
 mod repair;
@@ -65,9 +67,14 @@ fn due(time: &str) -> String {
 }
 
 fn try_marks(rubric: &Rubric, sheet: impl AsRef<[u8]>) -> Result<Marks> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, sheet).unwrap();
-    Marks::read(file.path(), rubric)
+    marks_for(&["ann"], rubric, sheet)
+}
+
+fn marks_for(ids: &[&str], rubric: &Rubric, sheet: impl AsRef<[u8]>) -> Result<Marks> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("marks.csv");
+    fs::write(&path, sheet).unwrap();
+    Marks::read(folder.path(), &path, rubric, None, ids)
 }
 
 fn marks(rubric: &Rubric, sheet: &str) -> Marks {
@@ -104,6 +111,7 @@ fn grade_as(
         attempt,
         hash: HASH.to_owned(),
         judgement: attempts[attempt].1.clone(),
+        fix: None,
     };
     let assessments = rubric.candidates(&times, marks.of(id)).into_iter().map(assess).collect();
     let pack_hash = rubric.pack_hash.clone();

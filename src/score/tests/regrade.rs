@@ -1,4 +1,5 @@
 use super::*;
+use crate::evidence::Evidence;
 use crate::score::regrade::merge;
 use crate::score::stored;
 
@@ -139,4 +140,37 @@ fn a_late_upload_in_a_later_download_counts_only_if_it_earns_more() {
     assert_eq!(counted(&["case/a"], "id"), Some(70.0));
     assert_eq!(counted(&CASES, "id"), Some(45.0));
     assert_eq!(counted(&["case/a"], "id,attempt\nann,1"), Some(45.0));
+}
+
+#[test]
+fn a_student_graded_again_from_a_plain_folder_keeps_their_name_and_lateness() {
+    let rubric = rubric(&[POINTS, &due("2026-02-20")]);
+    let came = HandedIn::Local("2026-02-21 10:00".parse().unwrap());
+    let old = grade_as("ann", &rubric, &Marks::default(), &[(came, correct())]);
+    let previous = results(vec![Graded { name: Some("Ann Lee".to_owned()), ..old }]);
+    let mut now = results(vec![grade(&rubric, correct())]);
+    merge(&mut now, previous, &rubric, &Marks::default());
+    let ann = &now.submissions[0];
+    assert_eq!((ann.name.as_deref(), ann.score), (Some("Ann Lee"), Some(45.0)));
+}
+
+#[test]
+fn a_stored_rubric_and_record_give_the_same_result_and_lose_no_evidence() {
+    let tiers = "tiers = [{ up_to_hours = inf, penalty_percent = 50 }]\n";
+    let rubric = rubric(&[POINTS, PARTIAL, STYLE, &due("2026-02-20").replace(TIERS, tiers)]);
+    let mut judgement = judged(&["case/a"], Verdict::Wrong, 0.5);
+    judgement.findings[1]
+        .evidence
+        .push(Evidence::Text { title: "Output".into(), text: "3".into() });
+    let came = HandedIn::Local("2027-01-01 10:00".parse().unwrap());
+    let first = grade_as("ann", &rubric, &Marks::default(), &[(came, judgement)]);
+    let out = tempfile::tempdir().unwrap();
+    stored::save(out.path(), &results(vec![first.clone()]), &rubric).unwrap();
+
+    let (mut loaded, rubric) = stored::load_with_rubric(out.path()).unwrap();
+    let ann = &mut loaded.submissions[0];
+    rubric.rescore(ann, &marks(&rubric, "id,case/a\nann,20"));
+    assert!(ann.score == Some(45.0) && check(ann, "case/a").evidence.is_empty());
+    rubric.rescore(ann, &Marks::default());
+    assert_eq!(*ann, first);
 }

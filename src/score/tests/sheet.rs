@@ -51,8 +51,9 @@ fn every_id_finds_its_own_row_again() {
         String::from_utf8(updated(Some(&first), &students)),
         String::from_utf8(first.clone())
     );
-    let marks = try_marks(&rubric(&[POINTS, STYLE]), first).unwrap();
+    let filled = String::from_utf8(first).unwrap().replace(",,v01234567", ",Seen,v01234567");
+    let marks = marks_for(&ids, &rubric(&[POINTS, STYLE]), filled).unwrap();
     for id in ids {
-        assert_holds(format!("{:?}", marks.of(id)), "v01234567");
+        assert_eq!(marks.of(id).comments.len(), 1, "{id}");
     }
 }

@@ -8,7 +8,7 @@ use super::{CORRECT, score};
 use crate::support::{TestDir, assert_holds, check_of, student};
 
 /// A pack, and the results and marks that were made with it, in format 1. Never change them.
-const FORMAT_1: &str = "tests/e2e/scoring/format-1";
+pub const FORMAT_1: &str = "tests/e2e/scoring/format-1";
 const GRADE: [&str; 6] = ["grade", "pack", "class", "--out", "out", "--no-shrink"];
 
 fn dir_with_pack() -> TestDir {

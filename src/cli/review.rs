@@ -1,0 +1,54 @@
+//! `gridgrade review`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::{Status, note, print, warn};
+use crate::review::{self, Server, Session};
+use crate::text;
+
+/// Mark by hand in the browser: code, comments, deductions and fixes
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gridgrade review results/castle\n  gridgrade review results/castle --as Ann\n  gridgrade review results/castle --merge from-ann/castle"
+)]
+pub struct Args {
+    /// The folder that `grade` wrote
+    results: PathBuf,
+    /// The name to keep with your marks [default: your login name]
+    #[arg(long = "as", value_name = "NAME")]
+    marker: Option<String>,
+    /// The port to listen on [default: any that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the address, and do not open the browser
+    #[arg(long)]
+    no_open: bool,
+    /// First take in the marks from a returned copy of the folder, a journal or a sheet
+    #[arg(long, value_name = "PATH")]
+    merge: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let marker = args.marker.or_else(|| std::env::var("USER").ok()).unwrap_or("staff".to_owned());
+    let marker =
+        Some(text::printable(text::clip(marker.trim(), 60))).filter(|name| !name.is_empty());
+    let marker =
+        marker.context("your name is empty. Give it with --as, so that your marks carry it.")?;
+    for source in &args.merge {
+        let (done, warnings) = review::collect(&args.results, source)?;
+        note(&done);
+        warnings.iter().for_each(|warning| warn(warning));
+    }
+    let session = Session::open(&args.results, &marker)?;
+    session.warnings().iter().for_each(|warning| warn(warning));
+    let server = Server::bind(args.port.unwrap_or(0))?;
+    print(server.address() + "\n")?;
+    note(&format!("Marking as {marker}. Each change is saved at once. Press Ctrl-C to stop."));
+    if !args.no_open && open::that_detached(server.address()).is_err() {
+        warn("No browser could be started. Open the address above in one.");
+    }
+    server.run(session)?;
+    Ok(Status::Done)
+}

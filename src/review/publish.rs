@@ -1,0 +1,69 @@
+//! Brings the folder's results and reports up to date with the marks, behind the marker's back.
+//!
+//! Exports do not rely on this: they apply the marks themselves.
+
+use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::server::locked;
+use super::session::{Session, Stamp};
+use crate::report;
+use crate::score::folder::Lock;
+use crate::score::{guard, stored};
+
+/// How long the marks must stay the same, so that a quick marker does not cause a rewrite each time.
+const QUIET: Duration = Duration::from_secs(2);
+
+pub fn keep_publishing(session: &Mutex<Session>) {
+    let mut seen = 0;
+    loop {
+        thread::sleep(QUIET);
+        let mut current = locked(session);
+        let is_quiet = std::mem::replace(&mut seen, current.revision) == current.revision;
+        if !is_quiet || !current.latest.is_ahead_of_disk || current.latest.lost_marks.is_some() {
+            continue;
+        }
+        drop(current);
+        let outcome = publish(session);
+        current = locked(session);
+        current.latest.is_ahead_of_disk |= outcome.is_err();
+        let failure = outcome.unwrap_or_else(|cause| {
+            Some(format!(
+                "The marks are saved, but the reports in the folder are not up to date: {cause:#}"
+            ))
+        });
+        if failure != current.publishing_failure {
+            current.publishing_failure = failure;
+            current.revision += 1;
+        }
+    }
+}
+
+/// May give a warning.
+fn publish(session: &Mutex<Session>) -> Result<Option<String>> {
+    let folder = locked(session).latest.folder.clone();
+    let _lock = Lock::take(&folder, || ())?;
+    let (results, rubric) = {
+        let mut current = locked(session);
+        // `grade` may have written while this waited for the lock.
+        current.refresh()?;
+        if !std::mem::take(&mut current.latest.is_ahead_of_disk)
+            || current.latest.lost_marks.is_some()
+        {
+            return Ok(None);
+        }
+        current.is_publishing = true;
+        (current.latest.results.clone(), current.latest.rubric.clone())
+    };
+    let stored = stored::replace(&folder, &results, &rubric);
+    {
+        let mut current = locked(session);
+        current.results_stamp = Stamp::of(folder.join(stored::RESULTS));
+        current.is_publishing = false;
+    }
+    stored?;
+    guard::keeping_edits(&folder, || report::write_all(&folder, &results))
+}

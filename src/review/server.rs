@@ -1,0 +1,254 @@
+//! Serves the marking pages on loopback.
+//!
+//! Every address starts with a random token, so other users of the machine and other sites in the
+//! browser cannot reach one. The `Host` check stops a site that points its own name at loopback.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use anyhow::{Context, Result};
+use axum::extract::{Query, Request, State};
+use axum::http::StatusCode;
+use axum::http::header::{self, HeaderName, HeaderValue};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::Deserialize;
+
+use super::session::Session;
+use super::{documents, groups, publish, random_id, view};
+use crate::report;
+use crate::score::kept;
+
+macro_rules! assets {
+    ($($address:literal => $file:literal as $kind:literal),* $(,)?) => {
+        [$(($address, concat!("text/", $kind, "; charset=utf-8"), include_str!(concat!("../../templates/", $file)))),*]
+    };
+}
+
+/// Each with its address, media type and content.
+const ASSETS: &[(&str, &str, &str)] = &assets![
+    "" => "review/index.html" as "html",
+    "base.css" => "base.css" as "css",
+    "review.css" => "review/review.css" as "css",
+    "main.js" => "review/main.js" as "javascript",
+    "actions.js" => "review/actions.js" as "javascript",
+    "class.js" => "review/class.js" as "javascript",
+    "code.js" => "review/code.js" as "javascript",
+    "dom.js" => "review/dom.js" as "javascript",
+    "panel.js" => "review/panel.js" as "javascript",
+    "store.js" => "review/store.js" as "javascript",
+];
+
+/// Only our own files run, so that text which slipped into a page as markup still could not.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+                      frame-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+type Shared = Arc<Mutex<Session>>;
+
+pub struct Server {
+    listener: TcpListener,
+    port: u16,
+    token: String,
+}
+
+impl Server {
+    /// Port 0 takes any that is free.
+    pub fn bind(port: u16) -> Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
+            format!("cannot listen on port {port}. Give another with --port, or leave that out")
+        })?;
+        listener.set_nonblocking(true)?;
+        Ok(Self { port: listener.local_addr()?.port(), listener, token: random_id::<16>()? })
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/{}/", self.port, self.token)
+    }
+
+    /// Serves until the process is ended. Each change is on the disk before it is answered.
+    pub fn run(self, session: Session) -> Result<()> {
+        let session = Arc::new(Mutex::new(session));
+        let for_publishing = session.clone();
+        thread::spawn(move || publish::keep_publishing(&for_publishing));
+
+        let at = |path: &str| format!("/{}/{path}", self.token);
+        let mut routes = Router::new()
+            .route(&at("api/class"), get(class))
+            .route(&at("api/student"), get(student))
+            .route(&at("api/files"), get(files))
+            .route(&at("api/groups"), get(groups))
+            .route(&at("api/save"), post(|state, Json(step)| change(state, |s| s.save(step))))
+            .route(&at("api/fix"), post(|state, Json(fix)| change(state, |s| s.save_fix(fix))))
+            .route(
+                &at("api/undo"),
+                post(|state, Json::<String>(id)| change(state, move |s| s.undo(&id))),
+            )
+            .route(&at("file"), get(file))
+            .route(&at("feedback"), get(feedback));
+        for &(address, kind, content) in ASSETS {
+            routes = routes
+                .route(&at(address), get(async move || ([(header::CONTENT_TYPE, kind)], content)));
+        }
+        let admission =
+            Arc::new(Admission { port: self.port, token: blake3::hash(self.token.as_bytes()) });
+        let app =
+            routes.with_state(session).layer(middleware::from_fn_with_state(admission, admit));
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            Ok(axum::serve(tokio::net::TcpListener::from_std(self.listener)?, app).await?)
+        })
+    }
+}
+
+/// What a request must know to be answered.
+struct Admission {
+    port: u16,
+    /// Hashes compare in constant time.
+    token: blake3::Hash,
+}
+
+impl Admission {
+    fn allows(&self, request: &Request) -> bool {
+        let is_own = |name: HeaderName, scheme: &str| {
+            let own =
+                ["127.0.0.1", "localhost"].map(|host| format!("{scheme}{host}:{}", self.port));
+            request.headers().get(name).map(|value| own.iter().any(|own| value == own))
+        };
+        let token = request.uri().path().split('/').nth(1).unwrap_or_default();
+        blake3::hash(token.as_bytes()) == self.token
+            && is_own(header::HOST, "") == Some(true)
+            && is_own(header::ORIGIN, "http://") != Some(false)
+    }
+}
+
+async fn admit(State(admission): State<Arc<Admission>>, request: Request, next: Next) -> Response {
+    let mut response = match admission.allows(&request) {
+        true => next.run(request).await,
+        false => (
+            StatusCode::FORBIDDEN,
+            "Open the address that `gridgrade review` printed, all of it.\n",
+        )
+            .into_response(),
+    };
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// A session that a panic left behind is still as good as the files that it was read from.
+pub(super) fn locked(session: &Mutex<Session>) -> MutexGuard<'_, Session> {
+    session.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Does work that reads or writes files, and gives any error to the page in words.
+async fn answer<T: IntoResponse>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Response {
+    let outcome = tokio::task::spawn_blocking(|| work().map(T::into_response)).await;
+    outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in gridgrade."))).unwrap_or_else(
+        |cause| (StatusCode::UNPROCESSABLE_ENTITY, format!("{cause:#}")).into_response(),
+    )
+}
+
+/// As `answer`, with the session as the folder stands now.
+async fn with_session<T: IntoResponse>(
+    session: Shared,
+    work: impl FnOnce(&mut Session) -> Result<T> + Send + 'static,
+) -> Response {
+    answer(move || {
+        let mut session = locked(&session);
+        session.refresh()?;
+        work(&mut session)
+    })
+    .await
+}
+
+async fn change(
+    State(session): State<Shared>,
+    make: impl FnOnce(&mut Session) -> Result<()> + Send + 'static,
+) -> Response {
+    with_session(session, |session| make(session).map(|()| Json(view::class(session)))).await
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Asked {
+    id: String,
+    path: String,
+    /// The revision that the page has already.
+    since: Option<u64>,
+}
+
+async fn class(State(session): State<Shared>, Query(asked): Query<Asked>) -> Response {
+    let is_news = move |session: &Session| asked.since != Some(session.revision);
+    with_session(session, move |session| Ok(Json(is_news(session).then(|| view::class(session)))))
+        .await
+}
+
+async fn student(State(session): State<Shared>, Query(asked): Query<Asked>) -> Response {
+    with_session(session, move |session| {
+        Ok(Json(view::student(session, session.student(&asked.id)?)))
+    })
+    .await
+}
+
+async fn files(State(session): State<Shared>, Query(asked): Query<Asked>) -> Response {
+    with_session(session, move |session| {
+        Ok(Json(documents::shown(&kept::files(
+            &session.latest.folder,
+            session.student(&asked.id)?,
+        )?)))
+    })
+    .await
+}
+
+async fn file(State(session): State<Shared>, Query(asked): Query<Asked>) -> Response {
+    with_session(session, move |session| {
+        let mut files = kept::files(&session.latest.folder, session.student(&asked.id)?)?;
+        let content = files.remove(&asked.path).context("this student has no such file.")?;
+        let (kind, disposition, policy) = match documents::is_plain_pdf(&content) {
+            true => ("application/pdf", "inline", "frame-ancestors 'self'"),
+            false => ("application/octet-stream", "attachment", "sandbox; default-src 'none'"),
+        };
+        let headers = [
+            (header::CONTENT_TYPE, kind),
+            (header::CONTENT_DISPOSITION, disposition),
+            (header::CONTENT_SECURITY_POLICY, policy),
+        ];
+        Ok((headers, content))
+    })
+    .await
+}
+
+async fn groups(State(session): State<Shared>) -> Response {
+    answer(move || {
+        let (alike, folder, students) = {
+            let mut session = locked(&session);
+            session.refresh()?;
+            let graded = session.latest.results.submissions.iter();
+            let students: Vec<_> = graded.map(|one| (one.id.clone(), one.hash.clone())).collect();
+            (groups::failing_alike(&session.latest), session.latest.folder.clone(), students)
+        };
+        // This reads the whole class's files, which must not hold up a mark.
+        let identical = groups::identical(&folder, &students)?;
+        Ok(Json(serde_json::json!({ "alike": alike, "identical": identical })))
+    })
+    .await
+}
+
+/// The student's own page, which brings its own policy for scripts and styles.
+async fn feedback(State(session): State<Shared>, Query(asked): Query<Asked>) -> Response {
+    with_session(session, move |session| {
+        let graded = session.student(&asked.id)?;
+        let code = kept::commented_files(&session.latest.folder, graded)?;
+        let page = report::student_page(&session.latest.results, graded, &code)?;
+        Ok(([(header::CONTENT_SECURITY_POLICY, "sandbox allow-scripts")], Html(page)))
+    })
+    .await
+}

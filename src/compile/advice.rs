@@ -9,27 +9,42 @@ use crate::text::pattern;
 const WINDOWS_HEADERS: &str = "conio.h crtdbg.h direct.h dos.h graphics.h intrin.h io.h process.h \
     sdkddkver.h tchar.h winbase.h windows.h";
 const VISUAL_STUDIO_HEADERS: &str = "framework.h pch.h stdafx.h targetver.h";
-const WINDOWS_NAMES: &str = "GetStdHandle HANDLE SetConsoleTextAttribute Sleep TCHAR _TCHAR __int64 \
-    _getch _getche _itoa _kbhit _stricmp _tmain clrscr errno_t fopen_s fprintf_s fscanf_s getch getche \
-    gets_s gotoxy itoa kbhit localtime_s printf_s scanf_s sprintf_s sscanf_s strcat_s strcmpi strcpy_s \
-    stricmp strlwr strncpy_s strrev strtok_s strupr";
+const WINDOWS_NAMES: &str = "Beep GetStdHandle HANDLE SetConsoleCP SetConsoleOutputCP \
+    SetConsoleTextAttribute Sleep TCHAR _TCHAR __int64 _getch _getche _itoa _kbhit _strdup _stricmp _tmain \
+    clrscr errno_t fopen_s fprintf_s fscanf_s getch getche gets_s gotoxy itoa kbhit localtime_s printf_s \
+    scanf_s sprintf_s sscanf_s strcat_s strcmpi strcpy_s stricmp strlwr strncpy_s strrev strtok_s strupr";
 
 /// Each header of the C++ library, and the names in it that beginners use.
-const LIBRARY: [(&str, &str); 16] = [
-    ("iostream", "cerr cin cout endl fixed"),
+const LIBRARY: [(&str, &str); 25] = [
+    ("iostream", "cerr cin cout endl fixed istream ostream showpoint"),
     ("string", "getline stod stoi string to_string"),
     ("vector", "vector"),
     ("map", "map"),
+    ("set", "set"),
+    ("queue", "priority_queue queue"),
+    ("stack", "stack"),
     ("fstream", "fstream ifstream ofstream"),
     ("sstream", "istringstream ostringstream stringstream"),
     ("iomanip", "setfill setprecision setw"),
-    ("algorithm", "max_element min_element sort"),
+    ("algorithm", "max_element min_element reverse sort transform"),
+    ("numeric", "accumulate"),
     ("limits", "numeric_limits"),
-    ("cmath", "ceil fabs floor pow sqrt"),
-    ("cstdlib", "atoi exit malloc rand srand"),
-    ("cstring", "memset strcat strcmp strcpy strlen"),
-    ("cstdio", "FILE printf scanf"),
-    ("climits", "INT_MAX INT_MIN"),
+    ("stdexcept", "invalid_argument out_of_range runtime_error"),
+    ("memory", "make_shared make_unique shared_ptr unique_ptr"),
+    ("cmath", "M_PI atan ceil cos exp fabs floor fmod log10 pow round sin sqrt tan"),
+    (
+        "cstdlib",
+        "EXIT_FAILURE EXIT_SUCCESS RAND_MAX abs atof atoi calloc exit free malloc qsort rand realloc srand system",
+    ),
+    ("cstring", "memcpy memset strcat strchr strcmp strcpy strlen strncmp strncpy strstr strtok"),
+    (
+        "cstdio",
+        "EOF FILE NULL fclose fgets fopen fprintf fscanf getchar printf putchar puts scanf sprintf stderr stdin stdout",
+    ),
+    ("cctype", "isalnum isalpha isdigit islower ispunct isspace isupper tolower toupper"),
+    ("ctime", "localtime time_t"),
+    ("cfloat", "DBL_MAX DBL_MIN FLT_MAX FLT_MIN"),
+    ("climits", "INT_MAX INT_MIN LLONG_MAX LONG_MAX UINT_MAX"),
     ("cstdint", "int32_t int64_t uint32_t uint64_t uint8_t"),
     ("cassert", "assert"),
 ];
@@ -185,7 +200,7 @@ pub fn on_undefined(symbol: &str) -> String {
         "main" => "Every program needs a function called `main`, in lower case: `_tmain` and `WinMain` \
                    work only on Windows."
             .to_owned(),
-        _ if lists(WINDOWS_NAMES, symbol) => on_undeclared(symbol),
+        _ if is_windows_name(symbol) => on_undeclared(symbol),
         _ => "Check that its definition has the same name and parameters as its declaration, and that its file \
               was handed in."
             .to_owned(),
@@ -194,7 +209,7 @@ pub fn on_undefined(symbol: &str) -> String {
 
 fn on_missing_header(header: &str) -> String {
     let name = header.rsplit(['/', '\\']).next().unwrap_or(header).to_lowercase();
-    let is_in_library = |name: &str| LIBRARY.iter().any(|(header, _)| *header == name);
+    let is_in_library = |name: &str| library_headers().any(|header| header == name);
     if lists(VISUAL_STUDIO_HEADERS, &name) {
         format!(
             "`{name}` belongs to Visual Studio and works only on Windows, so remove this #include."
@@ -217,13 +232,11 @@ fn on_missing_header(header: &str) -> String {
 }
 
 fn on_undeclared(name: &str) -> String {
-    match LIBRARY.iter().find(|(_, names)| lists(names, name)) {
-        _ if lists(WINDOWS_NAMES, name) => {
+    match header_of(name).map(|header| (header, c_header(header))) {
+        _ if is_windows_name(name) => {
             format!("`{name}` exists only on Windows, so remove it or use what the standard library has.")
         }
-        Some((header, _)) if header.starts_with('c') => {
-            format!("`{name}` needs `#include <{}.h>`.", &header[1..])
-        }
+        Some((_, Some(header))) => format!("`{name}` needs `#include <{header}>`."),
         Some((header, _)) => format!(
             "In C++, `{name}` needs `#include <{header}>`, and either `std::` before it or `using namespace std;`."
         ),
@@ -234,6 +247,34 @@ fn on_undeclared(name: &str) -> String {
                  other braces."
             .to_owned(),
     }
+}
+
+/// The header of the C++ library that declares `name`.
+pub fn header_of(name: &str) -> Option<&'static str> {
+    LIBRARY.iter().find(|(_, names)| lists(names, name)).map(|(header, _)| *header)
+}
+
+/// `math.h` for `cmath`. `None` for a header that C lacks.
+pub fn c_header(header: &str) -> Option<String> {
+    header.strip_prefix('c').map(|stem| format!("{stem}.h"))
+}
+
+pub fn library_headers() -> impl Iterator<Item = &'static str> {
+    LIBRARY.iter().map(|(header, _)| *header)
+}
+
+pub fn library_names<'a>() -> impl Iterator<Item = &'a str> {
+    LIBRARY.iter().flat_map(|(_, names)| names.split(' '))
+}
+
+pub fn is_windows_header(header: &str) -> bool {
+    [WINDOWS_HEADERS, VISUAL_STUDIO_HEADERS]
+        .iter()
+        .any(|names| lists(names, &header.to_lowercase()))
+}
+
+pub fn is_windows_name(name: &str) -> bool {
+    lists(WINDOWS_NAMES, name)
 }
 
 fn lists(names: &str, name: &str) -> bool {

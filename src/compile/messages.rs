@@ -33,7 +33,7 @@ impl<'a> Diagnostic<'a> {
                 r"^(?:\./)?(\S.*?):(\d+):(?:(\d+):)? (?:(?:fatal )?(error|warning|note): |  )(.*)",
             )
         });
-        let found = FORM.captures(line)?;
+        let found = FORM.captures(line).filter(|_| !is_fix_it(line))?;
         let part = |index| found.get(index).map_or("", |part| part.as_str());
         let [line, column] = [2, 3].map(|index| part(index).parse().unwrap_or(0));
         Some(Self { file: part(1), line, column, severity: part(4), text: part(5) })
@@ -50,7 +50,14 @@ impl<'a> Diagnostic<'a> {
 
 /// The lines that are neither a diagnostic nor a quotation of the source.
 pub fn tool_lines(stderr: &str) -> impl Iterator<Item = &str> {
-    stderr.lines().filter(|line| !line.starts_with(' ') && Diagnostic::parse(line).is_none())
+    stderr.lines().filter(|line| {
+        !line.starts_with(' ') && !is_fix_it(line) && Diagnostic::parse(line).is_none()
+    })
+}
+
+/// An edit that the compiler proposes, written for a program to read.
+fn is_fix_it(line: &str) -> bool {
+    line.starts_with("fix-it:")
 }
 
 pub fn error_count(stderr: &str) -> usize {
@@ -165,7 +172,7 @@ fn plain_names(stderr: &str) -> String {
 /// From the first error on, since warnings may come before it.
 fn first_errors(stderr: &str) -> String {
     let stderr = plain_names(stderr);
-    let lines: Vec<_> = stderr.lines().collect();
+    let lines: Vec<_> = stderr.lines().filter(|line| !is_fix_it(line)).collect();
     let is_error = |line: &&str| {
         line.contains("error: ")
             && !line.contains("ld returned")

@@ -1,13 +1,13 @@
 //! Turns a student's files into a program.
 
-mod advice;
+pub mod advice;
 mod assemble;
 mod case_mains;
 mod executable;
 mod headers;
 mod leading_includes;
 mod link;
-mod messages;
+pub mod messages;
 mod objects;
 mod prebuilt;
 mod preprocess;

@@ -8,7 +8,7 @@ use super::Grader;
 use crate::cache::Key;
 use crate::files::{self, Files};
 use crate::pack::{MANIFEST, Pack};
-use crate::repair::Repairer;
+use crate::repair::{Repaired, Repairer};
 use crate::results::Judgement;
 
 /// The parts of `assignment.toml` that have no bearing on whether a program passes.
@@ -31,14 +31,30 @@ impl Grader {
         if !self.options.repair || !repairer.is_needed(judgement) {
             return;
         }
-        let search = AssertUnwindSafe(|| self.cached_repair(&repairer, files, wrapper, judgement));
+        let search = AssertUnwindSafe(|| {
+            let Some(Repaired { repair, still_failing }) =
+                self.cached_repair(&repairer, files, wrapper, judgement)?
+            else {
+                return Ok((None, None));
+            };
+            let patched = still_failing.map(|changed| self.judge_patched(files, changed));
+            Ok((Some(repair), patched.transpose()?))
+        });
         match catch_unwind(search).unwrap_or_else(|_| Err(anyhow!("a bug in gridgrade"))) {
-            Ok(repair) => judgement.repair = repair,
+            Ok(found) => (judgement.repair, judgement.repaired) = found,
             Err(error) => judgement.attention.push(format!(
                 "The search for a repair broke off ({}), so a slip may cost more than its price. Grade again to repeat it.",
                 crate::text::excerpt(format!("{error:#}").as_bytes(), 1)
             )),
         }
+    }
+
+    /// Only its points are shown, so it keeps no evidence.
+    fn judge_patched(&self, files: &Files, changed: Files) -> Result<Box<Judgement>> {
+        let (mut judgement, _) =
+            self.examine(&files.clone().into_iter().chain(changed).collect(), None)?;
+        judgement.findings.iter_mut().for_each(|finding| finding.evidence.clear());
+        Ok(Box::new(judgement))
     }
 
     fn cached_repair(
@@ -47,7 +63,7 @@ impl Grader {
         files: &Files,
         wrapper: &str,
         judgement: &Judgement,
-    ) -> Result<Option<crate::results::Repair>> {
+    ) -> Result<Option<Repaired>> {
         let cache = &self.environment.cache;
         let provenance = &self.blank.provenance;
         let key = Key::of(&(

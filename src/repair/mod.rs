@@ -3,6 +3,7 @@
 //! A repair is only ever reported: the verdicts stay those of the program as handed in.
 
 mod baseline;
+mod build;
 mod glance;
 mod patch;
 mod search;
@@ -10,16 +11,26 @@ mod stub;
 mod version;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
-use crate::compile::{Builder, Report};
+use crate::compile::{Builder, Failure, Program, Report};
 use crate::engine::{Judge, Judgement};
 use crate::files::Files;
+use crate::mutate::Mutator;
 use crate::results::{Repair, RepairPlace};
 use crate::text;
+use baseline::Baseline;
 
 pub struct Repairer<'a> {
     pub builder: &'a Builder,
     pub judge: &'a dyn Judge,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Repaired {
+    pub repair: Repair,
+    /// The files that it changes, where it makes the program build but not pass.
+    pub still_failing: Option<Files>,
 }
 
 /// A program that builds, with how it was judged.
@@ -43,19 +54,66 @@ impl Repairer<'_> {
         files: &Files,
         wrapper: &str,
         judgement: &Judgement,
-    ) -> Result<Option<Repair>> {
+    ) -> Result<Option<Repaired>> {
         let build = self.builder.build(files)?;
-        if !build.program.is_ok_and(|program| program.is_from_source()) {
-            return Ok(None);
+        match build.program {
+            Err(failure) => return self.repair_build(files, wrapper, &failure, &build.report),
+            Ok(program) if !program.is_from_source() => return Ok(None),
+            Ok(_) => {}
         }
         let found = search::search(self, &Judged { files, report: &build.report, judgement })?;
-        Ok(found.map(|found| Repair {
+        let repair = found.map(|found| Repair {
             places: places(files, files, &found.slips),
             patch: patch::between(files, &found.files, wrapper),
             slips: found.slips.len(),
             build_slips: 0,
             complete: true,
-        }))
+        });
+        Ok(repair.map(|repair| Repaired { repair, still_failing: None }))
+    }
+
+    /// Makes the program build, and searches on from there if it then fails.
+    fn repair_build(
+        &self,
+        files: &Files,
+        wrapper: &str,
+        failure: &Failure,
+        report: &Report,
+    ) -> Result<Option<Repaired>> {
+        let Some(mut mended) =
+            build::repair(self.builder, files, failure, report, &self.judge.tests())?
+        else {
+            return Ok(None);
+        };
+        let build = self.builder.build(&mended.files)?;
+        let Ok(program) = &build.program else { return Ok(None) };
+        let judgement = self.judge.judge(program.into())?;
+        let judged = Judged { files: &mended.files, report: &build.report, judgement: &judgement };
+        let mut repair =
+            Repair { places: mended.places, build_slips: mended.slips, ..Repair::default() };
+        if !self.is_needed(&judgement) {
+            repair.complete = self.holds_beyond_the_cases(program, &judged)?;
+        } else if let Some(found) = search::search(self, &judged)? {
+            repair.places.extend(places(files, &mended.files, &found.slips));
+            (repair.slips, repair.complete, mended.files) = (found.slips.len(), true, found.files);
+        }
+        repair.patch = patch::between(files, &mended.files, wrapper);
+        mended.files.retain(|path, content| files.get(path) != Some(content));
+        Ok(Some(Repaired { still_failing: (!repair.complete).then_some(mended.files), repair }))
+    }
+
+    /// For a program that passes every case: whether it works its answers out.
+    fn holds_beyond_the_cases(&self, program: &Program, judged: &Judged) -> Result<bool> {
+        let fresh = self.judge.fresh_tests(search::FRESH_TESTS)?;
+        if !fresh.is_empty() {
+            return Ok(build::tests_passed(&fresh, program)? == fresh.len());
+        }
+        let Some(mutator) = Mutator::new(self.builder, judged.files, judged.report)? else {
+            // A table of answers is never too large or too unusual to trace.
+            return Ok(true);
+        };
+        let baseline = Baseline::of(&mutator, &self.judge.tests(), judged.judgement, None);
+        stub::computes_its_answers(&mutator.original(baseline.any_input()), &baseline)
     }
 }
 
@@ -65,18 +123,21 @@ fn places(handed_in: &Files, searched: &Files, slips: &[search::Slip]) -> Vec<Re
     for slip in slips {
         for place in &slip.places {
             let line = patch::original_line(handed_in, searched, &place.file, place.line);
-            let content = handed_in.get(&place.file).map(|saved| text::decode(saved));
-            let shown = content.as_ref().and_then(|text| text.lines().nth(line - 1)).unwrap_or("");
             places.push(RepairPlace {
                 file: place.file.clone(),
                 line,
                 function: place.function.clone(),
                 hint: slip.sort.hint().to_owned(),
                 sort: slip.sort.name().to_owned(),
-                text: text::excerpt(shown.as_bytes(), 1),
+                text: line_of(handed_in, &place.file, line),
             });
         }
     }
     places.dedup();
     places
+}
+
+fn line_of(files: &Files, path: &str, line: usize) -> String {
+    let content = files.get(path).map(|saved| text::decode(saved)).unwrap_or_default();
+    text::excerpt(content.lines().nth(line.saturating_sub(1)).unwrap_or("").as_bytes(), 1)
 }

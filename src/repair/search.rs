@@ -24,7 +24,7 @@ const MAX_WORK: u64 = 22_000_000;
 const BASE_WORK: u64 = 4_000_000;
 const WORK_PER_BYTE: u64 = 8_000;
 const MAX_SINGLE_BUILDS: usize = 20;
-const FRESH_TESTS: u64 = 100;
+pub const FRESH_TESTS: u64 = 100;
 /// How many edits are run side by side, between looks at the budget.
 const CHUNK: usize = 32;
 /// Of the edits in one batch that mend only some tests, so many are measured and so many kept.
@@ -341,12 +341,12 @@ impl<'a> Search<'a> {
             self.tests.push(fresh.remove(index));
         }
         self.fresh = Some(fresh);
-        let samples =
-            version.baseline.outcomes.iter().flatten().filter_map(|it| it.trace.samples.first());
-        let inputs: Vec<_> = samples.map(|(input, _)| input).collect();
-        let computes =
-            || stub::computes_its_answers(&version.mutator, edit, &inputs, &version.baseline);
-        Ok(failure.is_none() && (self.has_generator || computes()?))
+        if failure.is_some() || self.has_generator {
+            return Ok(failure.is_none());
+        }
+        let mutants = version.mutator.build(std::slice::from_ref(edit))?;
+        let program = mutants.get(0, version.baseline.any_input());
+        program.map_or(Ok(false), |it| stub::computes_its_answers(&it, &version.baseline))
     }
 
     fn slips_after(&self, version: &Version, edit: &Edit) -> Vec<Slip> {

@@ -12,30 +12,23 @@ use regex::bytes::{Captures, Regex};
 
 use super::baseline::Baseline;
 use crate::engine::{Input, Runner};
-use crate::mutate::{Edit, Mutator, hash_of_output};
+use crate::mutate::hash_of_output;
 use crate::text::byte_pattern;
 
 const MAX_ALTERED_INPUTS: usize = 60;
 
 static WORD: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"[0-9]+|[A-Za-z]+"));
 
-/// Whether the edited program answers unknown inputs in at least two new ways. True where no case
-/// has any input to alter.
-pub fn computes_its_answers(
-    mutator: &Mutator,
-    edit: &Edit,
-    inputs: &[&Input],
-    baseline: &Baseline,
-) -> Result<bool> {
+/// Whether the program answers unknown inputs in at least two new ways. True where no case has any
+/// input to alter. Its steps must be counted, since the handout may rule an altered input out.
+pub fn computes_its_answers(program: &dyn Runner, baseline: &Baseline) -> Result<bool> {
+    let samples = baseline.outcomes.iter().flatten().filter_map(|it| it.trace.samples.first());
     let inputs: Vec<_> =
-        inputs.iter().copied().filter(|input| words(input).next().is_some()).collect();
+        samples.map(|(input, _)| input).filter(|input| words(input).next().is_some()).collect();
     if inputs.is_empty() {
         return Ok(true);
     }
     let known: BTreeSet<_> = inputs.iter().flat_map(|input| words(input)).collect();
-    // With its steps counted, since an altered input may be one that the handout rules out.
-    let mutants = mutator.build(std::slice::from_ref(edit))?;
-    let Some(program) = mutants.get(0, baseline.any_input()) else { return Ok(false) };
     let mut new_outputs = BTreeSet::new();
     for (seed, input) in inputs.iter().cycle().take(MAX_ALTERED_INPUTS).enumerate() {
         let usual = hash_of_output(&program.run(input)?);

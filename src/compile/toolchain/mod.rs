@@ -116,8 +116,13 @@ impl Toolchain {
         // The compiler would read these first characters as an option, or a file of options.
         let guard = if unit.path.starts_with(['-', '@']) { "./" } else { "" };
         arguments.extend(
-            ["-c", language_flag(unit.standard), &format!("{guard}{}", unit.path)]
-                .map(String::from),
+            [
+                "-c",
+                "-fdiagnostics-parseable-fixits",
+                language_flag(unit.standard),
+                &format!("{guard}{}", unit.path),
+            ]
+            .map(String::from),
         );
         self.run_on_students(Input { arguments, files: unit.files, ..Input::default() }, readable)
     }

@@ -1,0 +1,106 @@
+//! The first error of a build, and the candidates that may mend it, the likeliest first.
+
+use super::candidate::Candidate;
+use super::source::Source;
+use super::{braces, characters, directives, fixits, functions, names, punctuation, windows};
+use crate::compile::advice;
+use crate::compile::messages::{self, LinkError};
+use crate::cpp::Language;
+use crate::files;
+
+pub struct Fault<'a> {
+    pub sources: &'a [Source<'a>],
+    pub source: &'a Source<'a>,
+    pub language: Language,
+    pub line: usize,
+    /// The token that the compiler points at. It may be one past the last.
+    pub at: usize,
+    /// Empty for an error of the linker's.
+    pub message: &'a str,
+    /// A name that is not declared, or not defined.
+    pub unknown: Option<&'a str>,
+    pub stderr: &'a str,
+}
+
+impl<'a> Fault<'a> {
+    /// `None` where the error lies in none of the student's `sources`.
+    pub fn of(
+        stderr: &'a str,
+        sources: &'a [Source<'a>],
+        language: impl Fn(&str) -> Language,
+    ) -> Option<Self> {
+        let chain = messages::first_error(stderr);
+        let (source, line, at, message, unknown) = match chain.first() {
+            Some(error) => {
+                let own = |file: &str| {
+                    sources.iter().find(|source| {
+                        files::resolve("", file).is_some_and(|path| path == source.path)
+                    })
+                };
+                let (place, source) =
+                    chain.iter().find_map(|found| Some((found, own(found.file)?)))?;
+                let member = error
+                    .text
+                    .split("member named '")
+                    .nth(1)
+                    .and_then(|rest| rest.split('\'').next());
+                let unknown = advice::undeclared_name(error.text).or(member);
+                (source, place.line, source.token_at(place.line, place.column), error.text, unknown)
+            }
+            None => {
+                let name = Self::undefined_name(stderr)?;
+                let named = sources
+                    .iter()
+                    .find_map(|source| Some((source, *source.positions_of(name).first()?)));
+                let (source, at) = named.or(sources.first().map(|source| (source, 0)))?;
+                (source, source.tokens.get(at)?.line, at, "", Some(name))
+            }
+        };
+        Some(Self {
+            sources,
+            source,
+            language: language(source.path),
+            line,
+            at,
+            message,
+            unknown,
+            stderr,
+        })
+    }
+
+    pub fn undefined_name(stderr: &str) -> Option<&str> {
+        match messages::link_error(stderr)? {
+            LinkError::Undefined(symbol) => Some(messages::function_name(symbol)),
+            LinkError::Duplicate(_) => None,
+        }
+    }
+
+    pub fn is_linkers(&self) -> bool {
+        self.message.is_empty()
+    }
+
+    pub fn says(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.message.contains(phrase))
+    }
+
+    /// Each group is worked out only when those before it are used up.
+    pub fn candidates(&self) -> impl Iterator<Item = Candidate> {
+        let groups: [fn(&Fault) -> Vec<Candidate>; 13] = [
+            windows::candidates,
+            characters::candidates,
+            directives::mend,
+            directives::add,
+            functions::candidates,
+            functions::qualify,
+            names::respell,
+            names::redeclared,
+            braces::candidates,
+            punctuation::known_slips,
+            fixits::candidates,
+            names::declare,
+            punctuation::single_tokens,
+        ];
+        let groups = groups.into_iter().flat_map(|group| group(self));
+        groups.filter(|candidate| !candidate.edits.is_empty())
+    }
+}

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use gridgrade_reference::castle::{
-    Action, Board, COLUMNS, Cell, Direction, Game, LoadError, Outcome, Position, ROWS, Turn,
+    Action, Board, Cell, Direction, Game, LoadError, Outcome, Position, Turn,
 };
 
+use super::branches::{Branch, EDGES, edges_beyond, edges_under};
+use super::situations::CORNERS;
 use super::situations::Situation::{self, *};
-use super::situations::{CORNERS, EDGES};
 
 /// A squared distance that only castles in opposite corners give. Students start their search for
 /// the least distance from too small a number.
@@ -21,10 +22,21 @@ pub fn reached_by(board: &Board) -> BTreeSet<Situation> {
     let mut reached = BTreeSet::new();
     for (index, item) in board.items.iter().enumerate() {
         let earlier = board.items[..index].iter().find(|other| other.at == item.at);
-        reached.extend(edges_beyond(item.at).map(DroppedBeyond));
+        let is_just_beyond = |edge: &Direction| {
+            let mut inward = EDGES.into_iter().map(|way| item.at.toward(way));
+            edges_beyond(item.at).eq([*edge]) && inward.any(Position::is_on_grid)
+        };
+        reached.extend(
+            EDGES.into_iter().filter(is_just_beyond).map(|edge| DroppedBeyond(item.cell, edge)),
+        );
+        reached.extend(
+            edges_under(item.at)
+                .filter(|_| earlier.is_none())
+                .map(|edge| PlacedAt(item.cell, edge)),
+        );
         // A rock on a rock shows nothing.
         let cover = earlier.filter(|other| item.at.is_on_grid() && other.cell != item.cell);
-        reached.extend(cover.map(|other| DroppedOn(other.cell)));
+        reached.extend(cover.map(|other| DroppedOn(item.cell, other.cell)));
     }
     let mut health = board.health;
     while let Some(frame) = game.next_frame() {
@@ -33,6 +45,7 @@ pub fn reached_by(board: &Board) -> BTreeSet<Situation> {
         }
         for turn in game.turns() {
             let enemy = turn.side.enemy();
+            reached.extend(Branch::of(turn, game.castles()[enemy]).into_iter().map(Takes));
             match turn.soldier {
                 None => of_castles_turn(turn, &mut reached),
                 Some(_) => of_soldiers_turn(turn, game.castles()[enemy], &mut reached),
@@ -87,6 +100,7 @@ fn of_soldiers_turn(turn: &Turn, target: Position, reached: &mut BTreeSet<Situat
     if action == Action::Attack {
         let way = Direction::ALL.into_iter().find(|&way| target.toward(way) == from);
         reached.extend(way.map(|way| Attacks(side, way)));
+        reached.extend(edges_under(from).map(|edge| AttacksAt(side, edge)));
         return;
     }
     let beyond = cells.clone().filter(|(_, cell)| cell.is_none());
@@ -106,9 +120,4 @@ fn of_soldiers_turn(turn: &Turn, target: Position, reached: &mut BTreeSet<Situat
     let rivals = cells.filter(|&(way, cell)| way != chosen && cell == Some(Cell::Empty));
     let ties = rivals.filter(|&(way, _)| distance(way) == distance(chosen));
     reached.extend(ties.map(|(way, _)| Tie(side, chosen, way)));
-}
-
-fn edges_beyond(at: Position) -> impl Iterator<Item = Direction> {
-    let beyond = [at.row < 0, at.row >= ROWS as i32, at.column < 0, at.column >= COLUMNS as i32];
-    EDGES.into_iter().zip(beyond).filter_map(|(edge, is_beyond)| is_beyond.then_some(edge))
 }

@@ -5,6 +5,7 @@
 //! into words and `diagnosis` matches against the known mistakes. `explore` makes new and smaller
 //! boards.
 
+mod branches;
 mod case;
 mod compare;
 mod coverage;

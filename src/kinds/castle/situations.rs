@@ -5,8 +5,8 @@ use std::fmt;
 
 use gridgrade_reference::castle::{Cell, Direction, MOST_SOLDIERS, Side};
 
-pub const EDGES: [Direction; 4] =
-    [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+use super::branches::{self, Branch, EDGES};
+
 pub const CORNERS: [Direction; 4] =
     [Direction::UpLeft, Direction::UpRight, Direction::DownLeft, Direction::DownRight];
 
@@ -35,8 +35,15 @@ pub enum Situation {
     Wins(Side),
     BothFall,
     StepLimit,
-    DroppedBeyond(Direction),
-    DroppedOn(Cell),
+    Takes(Branch),
+    /// The soldier stands on this edge.
+    AttacksAt(Side, Direction),
+    /// A castle or an obstacle is loaded onto this edge.
+    PlacedAt(Cell, Direction),
+    /// An obstacle lies just beyond this edge.
+    DroppedBeyond(Cell, Direction),
+    /// The first is dropped, as the second is there.
+    DroppedOn(Cell, Cell),
     Missing(Side),
     Covered(Side, Cell),
     OffBoard(Side),
@@ -46,23 +53,34 @@ pub enum Situation {
 use Situation::*;
 
 impl Situation {
-    pub const GROUPS: [&str; 8] = [
+    pub const GROUPS: [&str; 10] = [
         "issuing",
         "moving",
         "ties",
         "edges and corners",
+        "issuing, branch by branch",
+        "moving, branch by branch",
         "attacking",
         "endings",
-        "dropped items",
+        "loading",
         "load errors",
     ];
 
     pub fn all() -> BTreeSet<Self> {
-        let mut all =
-            BTreeSet::from([BothFall, StepLimit, DroppedOn(Cell::Rock), DroppedOn(Cell::Water)]);
+        let mut all = BTreeSet::from([BothFall, StepLimit]);
+        all.extend(Branch::all().into_iter().map(Takes));
+        for (obstacle, other) in [(Cell::Rock, Cell::Water), (Cell::Water, Cell::Rock)] {
+            let covers = [other, Cell::Castle(Side::One), Cell::Castle(Side::Two)];
+            all.extend(covers.map(|cover| DroppedOn(obstacle, cover)));
+            all.extend(
+                EDGES
+                    .into_iter()
+                    .flat_map(|edge| [DroppedBeyond(obstacle, edge), PlacedAt(obstacle, edge)]),
+            );
+        }
         all.extend((0..=MOST_SOLDIERS).map(ArmyLimit));
         all.extend(CORNERS.map(InCorner));
-        all.extend(EDGES.into_iter().flat_map(|edge| [DroppedBeyond(edge), CastleBeyond(edge)]));
+        all.extend(EDGES.map(CastleBeyond));
         for side in Side::BOTH {
             let order = side.order();
             all.extend(order.into_iter().flat_map(|way| [Issues(side, way), Moves(side, way)]));
@@ -92,7 +110,11 @@ impl Situation {
                 OffBoard,
             ];
             all.extend(once.map(|situation| situation(side)));
-            all.insert(DroppedOn(Cell::Castle(side)));
+            all.extend(
+                EDGES
+                    .into_iter()
+                    .flat_map(|edge| [AttacksAt(side, edge), PlacedAt(Cell::Castle(side), edge)]),
+            );
         }
         all
     }
@@ -106,9 +128,11 @@ impl Situation {
             Moves(..) | Retreats(_) | Stuck(_) | VeryFar(_) => "moving",
             Tie(..) => "ties",
             IssuesAtEdge(..) | MeetsEdge(..) | InCorner(_) => "edges and corners",
-            Attacks(..) | Overkill(_) => "attacking",
+            Takes(branch) if branch.is_issuing => "issuing, branch by branch",
+            Takes(_) => "moving, branch by branch",
+            Attacks(..) | AttacksAt(..) | Overkill(_) => "attacking",
             Wins(_) | BothFall | StepLimit => "endings",
-            DroppedBeyond(_) | DroppedOn(_) => "dropped items",
+            PlacedAt(..) | DroppedBeyond(..) | DroppedOn(..) => "loading",
             Missing(_) | Covered(..) | OffBoard(_) | CastleBeyond(_) => "load errors",
         }
     }
@@ -116,8 +140,7 @@ impl Situation {
 
 impl fmt::Display for Situation {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let place =
-            |way: &Direction| way.to_string().replace("up", "top").replace("down", "bottom");
+        let place = |way: &Direction| branches::place(*way);
         match self {
             Issues(side, way) => write!(out, "{side} issues {way}"),
             CannotIssue(side) => write!(out, "{side} has no free cell"),
@@ -139,8 +162,13 @@ impl fmt::Display for Situation {
             Wins(side) => write!(out, "{side} wins"),
             BothFall => write!(out, "both castles fall"),
             StepLimit => write!(out, "both castles outlast the step limit"),
-            DroppedBeyond(edge) => write!(out, "an obstacle is off the {} edge", place(edge)),
-            DroppedOn(cell) => write!(out, "an obstacle is dropped on {cell}"),
+            Takes(branch) => branch.fmt(out),
+            AttacksAt(side, edge) => {
+                write!(out, "{side}'s soldier attacks at the {} edge", place(edge))
+            }
+            PlacedAt(cell, edge) => write!(out, "{cell} stands at the {} edge", place(edge)),
+            DroppedBeyond(cell, edge) => write!(out, "{cell} is just off the {} edge", place(edge)),
+            DroppedOn(cell, cover) => write!(out, "{cell} is dropped on {cover}"),
             Missing(side) => write!(out, "{side} is missing"),
             Covered(side, by) => write!(out, "{side} is placed on {by}"),
             OffBoard(side) => write!(out, "{side} is off the board"),

@@ -57,7 +57,7 @@ fn the_boards_for_the_sanitizers_are_few_and_short_and_meet_every_edge() {
     for situation in Situation::all() {
         if matches!(
             situation,
-            Situation::MeetsEdge(..) | Situation::IssuesAtEdge(..) | Situation::DroppedBeyond(_)
+            Situation::MeetsEdge(..) | Situation::IssuesAtEdge(..) | Situation::DroppedBeyond(..)
         ) {
             assert!(reached.contains(&situation), "{situation}");
         }

@@ -52,6 +52,44 @@ pub fn board(seed: u64, index: u64) -> (&'static str, Board) {
     }
 }
 
+/// Board number `index` of a series of short, cramped games at the edges, where the situations
+/// are that other boards seldom reach.
+pub fn cramped_board(index: u64) -> Board {
+    const MAX_CRAMPED_STEPS: usize = 30;
+    let mut dice = Dice::new(u64::MAX, index);
+    loop {
+        let mut sketch = Sketch::new(&mut dice, index);
+        cramped(&mut sketch);
+        let board = sketch.finish();
+        let Summary { loads, steps, dispute } = Summary::of(&board);
+        if loads && dispute.is_none() && steps <= MAX_CRAMPED_STEPS {
+            return board;
+        }
+    }
+}
+
+fn cramped(sketch: &mut Sketch) {
+    let (height, width) =
+        (sketch.dice.roll(0..=7), sketch.dice.pick([-1_i32, 0, 0, 1, 2, 3, 4, 6]));
+    let mut start = |length: i32, last: i32| {
+        let (gap, anywhere) = (sketch.dice.pick([0, 0, 1, 2]), sketch.dice.roll(0..=last - length));
+        sketch.dice.pick([gap, last - length - gap, gap, last - length - gap, anywhere])
+    };
+    let (top, left) = (start(height, LAST_ROW), start(width.abs(), LAST_COLUMN));
+    let rows = sketch.dice.pick([[top, top + height], [top + height, top]]);
+    let left = left - width.min(0);
+    sketch.castles = [Position::new(rows[0], left), Position::new(rows[1], left + width)];
+    sketch.health = [sketch.dice.roll(1..=20), sketch.dice.roll(1..=20)];
+    sketch.army_limit = sketch.dice.pick([3, 5, 5]);
+    let crowding = sketch.dice.pick([4, 10, 20]);
+    sketch.scatter(crowding);
+    for side in Side::BOTH {
+        for way in side.order().into_iter().take(sketch.dice.pick([0, 0, 1, 2, 3, 4])) {
+            sketch.block(sketch.castles[side].toward(way));
+        }
+    }
+}
+
 fn edge(sketch: &mut Sketch) {
     if sketch.turn % 4 < 2 {
         let row = [0, LAST_ROW][sketch.turn as usize % 2];

@@ -11,7 +11,7 @@ const MAX: usize = 7;
 /// How likely a program is to index outside its grid in this situation.
 fn risk(situation: &Situation) -> usize {
     match situation {
-        Situation::IssuesAtEdge(..) | Situation::MeetsEdge(..) | Situation::DroppedBeyond(_) => 5,
+        Situation::IssuesAtEdge(..) | Situation::MeetsEdge(..) | Situation::DroppedBeyond(..) => 5,
         Situation::InCorner(_) | Situation::CastleBeyond(_) => 1,
         _ => 0,
     }

@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::options::{MachineArgs, PackArgs};
 use crate::cli::{self, Status};
-use crate::engine::audit::{Audit, Coverage, Remark};
+use crate::engine::audit::{Audit, AuditOptions, Coverage, EditReport, Remark};
 use crate::engine::{Explore, Judge, Tools};
+use crate::mutate::Mutator;
 use crate::pack::Pack;
 use crate::pipeline::Environment;
 use crate::report::terminal::{Align, Printer, Style, plain, styled};
 use crate::{kinds, text};
 
-/// Show which known mistakes the cases catch, and which situations they never reach
+/// Show what the cases miss: known mistakes, and small edits to the pack's solution
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  gridgrade audit castle\n  gridgrade audit my-pack --fill my-pack"
@@ -21,10 +22,13 @@ use crate::{kinds, text};
 pub struct Args {
     #[command(flatten)]
     pack: PackArgs,
-    /// Write small boards that close the holes into this folder. No file in it is overwritten
+    /// Write small cases that close the holes into this folder. No file in it is overwritten
     #[arg(long, value_name = "DIR")]
     fill: Option<PathBuf>,
-    /// Name every case that catches a mistake, and not only the first few
+    /// How many generated inputs to try on the edits that the cases miss [default: up to 500]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    count: Option<u64>,
+    /// Show whole lists, and not only their first few entries
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -33,47 +37,66 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let pack = args.pack.open()?;
-    let judge = open(&pack, &args.machine)?;
+    let environment = start(&pack, &args.machine)?;
+    let judge = match &environment {
+        Some(environment) => environment.open_judge(&pack)?,
+        None => kinds::of(&pack)?.open(&pack, Tools::default())?,
+    };
     let explorer = explorer(&*judge, &pack, "audit")?;
-    judge.warnings().iter().for_each(|warning| cli::warn(warning));
-    let audit = explorer.audit(args.fill.as_deref())?;
+    warn_of_pack(&pack, &*judge)?;
+    let solution = environment.as_ref().map(|it| &it.builder).zip(pack.solution()?);
+    let built = solution.as_ref().map(|(builder, files)| builder.build(files)).transpose()?;
+    let mutator = match solution.as_ref().zip(built.as_ref()) {
+        Some(((builder, files), built)) => Some(Mutator::new(builder, files, &built.report)?.context(
+            "the pack's solution is too large or too unusual to be edited, so its cases cannot be audited",
+        )?),
+        None => None,
+    };
+    let options =
+        AuditOptions { mutator: mutator.as_ref(), inputs: args.count, fill: args.fill.as_deref() };
+    let audit = explorer.audit(options)?;
+    ensure!(
+        audit.edits.is_some() || !audit.catches.is_empty(),
+        "{} has no solution, so there is nothing to audit its cases with. Name one with `solution` in assignment.toml.",
+        pack.argument
+    );
 
     let mut printer = Printer::new(cli::colour());
     mistakes(&mut printer, &audit, args.all);
     coverage(&mut printer, &audit.coverage);
-    if !audit.holes.is_empty() {
-        printer.section("No case tests these", |printer| {
-            audit.holes.iter().for_each(|hole| printer.item(plain("- "), hole));
-        });
+    list(&mut printer, "No case tests these", &audit.holes, usize::MAX);
+    audit.edits.iter().for_each(|report| edits(&mut printer, report, args.all));
+    for passage in audit.unnameable.iter().chain(&audit.remarks) {
+        remark(&mut printer, passage, args.all);
     }
-    audit.remarks.iter().for_each(|passage| remark(&mut printer, passage, args.all));
-    printer.gap();
-    let escaping = audit.catches.iter().filter(|(_, stems)| stems.is_empty()).count();
-    match escaping {
-        0 => printer.prose("The cases catch every known mistake.", Style::Good),
-        _ => printer.prose(
-            &format!("The cases let {} escape.", text::count(escaping, "known mistake")),
-            Style::Bad,
-        ),
-    }
+    let is_sound = conclusion(&mut printer, &audit);
+    let has_holes =
+        !audit.holes.is_empty() || audit.edits.as_ref().is_some_and(|it| !it.holes.is_empty());
     if args.fill.is_some() {
-        written(&mut printer, &audit.written, explorer.noun());
-    } else if !audit.holes.is_empty() {
+        written(&mut printer, &audit, explorer.noun());
+    } else if has_holes && explorer.can_hunt() {
         let advice = format!("To write {}s that close the holes, add --fill DIR.", explorer.noun());
         printer.prose(&advice, Style::Plain);
     }
     cli::print(printer.finish())?;
-    Ok(if escaping == 0 { Status::Done } else { Status::Found })
+    Ok(if is_sound { Status::Done } else { Status::Found })
 }
 
-/// Only a pack with a solution needs a compiler.
-fn open(pack: &Pack, machine: &MachineArgs) -> Result<Box<dyn Judge>> {
-    if pack.settings.solution.is_none() {
-        return kinds::of(pack)?.open(pack, Tools::default());
+/// Only a pack with programs of its own needs a compiler.
+fn start(pack: &Pack, machine: &MachineArgs) -> Result<Option<Environment>> {
+    let settings = &pack.settings;
+    if settings.solution.is_none() && settings.generator.is_none() && pack.mistakes().is_empty() {
+        return Ok(None);
     }
     let environment = Environment::start(pack, &machine.options())?;
     environment.warnings.iter().for_each(|warning| cli::warn(warning));
-    environment.open_judge(pack)
+    Ok(Some(environment))
+}
+
+pub(super) fn warn_of_pack(pack: &Pack, judge: &dyn Judge) -> Result<()> {
+    let warnings = [kinds::unused::warnings(pack, &judge.checks())?, judge.warnings()];
+    warnings.iter().flatten().for_each(|warning| cli::warn(warning));
+    Ok(())
 }
 
 pub(super) fn explorer<'a>(
@@ -90,6 +113,9 @@ pub(super) fn explorer<'a>(
 }
 
 fn mistakes(printer: &mut Printer, audit: &Audit, all: bool) {
+    if audit.catches.is_empty() {
+        return;
+    }
     let mut rows =
         vec![["Mistake", "Cases", "Caught by"].map(|title| styled(title, Style::Strong)).to_vec()];
     for (id, stems) in &audit.catches {
@@ -117,30 +143,92 @@ pub(super) fn coverage(printer: &mut Printer, coverage: &[Coverage]) {
     }
 }
 
-fn remark(printer: &mut Printer, remark: &Remark, all: bool) {
-    if remark.heading.is_empty() {
-        printer.gap();
-        return printer.prose(&remark.text, Style::Plain);
+fn edits(printer: &mut Printer, report: &EditReport, all: bool) {
+    let EditReport { tried, missed, inputs, holes, harmless } = report;
+    printer.gap();
+    let caught = format!(
+        "The cases catch {} of {} to the solution.",
+        tried - missed,
+        text::count(*tried, "small edit")
+    );
+    printer.prose(&caught, Style::Plain);
+    let Some(inputs) = inputs else {
+        return list(printer, "The cases miss these edits", holes, usize::MAX);
+    };
+    list(
+        printer,
+        "Holes: the cases miss these edits, and a generated input catches them",
+        holes,
+        usize::MAX,
+    );
+    let heading = format!("Probably harmless: none of {inputs} generated inputs catches these");
+    list(printer, &heading, harmless, if all { usize::MAX } else { 12 });
+}
+
+/// Whether the cases are sound.
+fn conclusion(printer: &mut Printer, audit: &Audit) -> bool {
+    printer.gap();
+    let escaping = audit.catches.iter().filter(|(_, stems)| stems.is_empty()).count();
+    match escaping {
+        _ if audit.catches.is_empty() => {}
+        0 => printer.prose("The cases catch every known mistake.", Style::Good),
+        _ => printer.prose(
+            &format!("The cases let {} escape.", text::count(escaping, "known mistake")),
+            Style::Bad,
+        ),
     }
-    printer.section(&remark.heading, |printer| {
-        let shown = if all { usize::MAX } else { 5 };
-        remark.items.iter().take(shown).for_each(|item| printer.item(plain("- "), item));
-        if remark.items.len() > shown {
-            printer.prose("Add --all to see the rest.", Style::Faint);
+    let lines = audit.edits.as_ref().map_or(0, |report| report.holes.len());
+    let missed = format!("The cases miss edits on {} of the solution.", text::count(lines, "line"));
+    match &audit.edits {
+        None => {}
+        Some(_) if lines == 0 => {
+            printer.prose("No edit to the solution shows a hole.", Style::Good)
         }
-        if !remark.text.is_empty() {
-            printer.gap();
-            printer.prose(&remark.text, Style::Plain);
+        Some(EditReport { inputs: Some(_), .. }) => printer.prose(&missed, Style::Bad),
+        Some(_) => {
+            printer.prose(&missed, Style::Bad);
+            let advice = "Some may change nothing. With a `generator` in the pack, the audit tells which, and --fill writes cases for the others.";
+            printer.prose(advice, Style::Plain);
+        }
+    }
+    escaping == 0 && lines == 0 && audit.unnameable.is_none()
+}
+
+fn remark(printer: &mut Printer, remark: &Remark, all: bool) {
+    list(printer, &remark.heading, &remark.items, if all { usize::MAX } else { 5 });
+    if !remark.text.is_empty() {
+        printer.gap();
+        printer.prose(&remark.text, Style::Plain);
+    }
+}
+
+fn list(printer: &mut Printer, heading: &str, items: &[String], max_shown: usize) {
+    if items.is_empty() {
+        return;
+    }
+    printer.section(heading, |printer| {
+        items.iter().take(max_shown).for_each(|item| printer.item(plain("- "), item));
+        if items.len() > max_shown {
+            printer.prose(
+                &format!("Add --all to see {} more.", items.len() - max_shown),
+                Style::Faint,
+            );
         }
     });
 }
 
-fn written(printer: &mut Printer, paths: &[PathBuf], noun: &str) {
-    let heading = match paths.len() {
-        0 => "There is no hole to fill.".to_owned(),
+fn written(printer: &mut Printer, audit: &Audit, noun: &str) {
+    let heading = match audit.written.len() {
+        0 if audit.unfilled.is_empty() => "There is no hole to fill.".to_owned(),
         cases => format!("Wrote {} to close the holes", text::count(cases, noun)),
     };
     printer.section(&heading, |printer| {
-        paths.iter().for_each(|path| printer.line([plain(path.display().to_string())]));
+        audit.written.iter().for_each(|path| printer.line([plain(path.display().to_string())]));
     });
+    list(
+        printer,
+        "No generated input closes these, so write a case by hand",
+        &audit.unfilled,
+        usize::MAX,
+    );
 }

@@ -16,27 +16,33 @@ use crate::report::feedback;
 use crate::report::terminal::{Printer, Style, plain};
 use crate::{files, kinds, text};
 
-/// Write new boards, or hunt for the smallest one that a submission fails
+/// Write new cases, or hunt for the smallest input that a submission fails
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gridgrade fuzz castle --out my-pack/hidden --count 20\n  \
-                        gridgrade fuzz castle --against my-folder --out smallest")]
+#[command(after_help = "Examples:\n  gridgrade fuzz my-pack --out my-pack/hidden --count 20\n  \
+                        gridgrade fuzz castle --against my-folder")]
 pub struct Args {
     #[command(flatten)]
     pack: PackArgs,
-    /// The folder for the boards. No file in it is overwritten
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// Run this submission on new boards until one fails, and write only the smallest such board
+    /// The folder for the cases. No file in it is overwritten [default with --against: smallest]
+    #[arg(long, value_name = "DIR", required_unless_present = "against")]
+    out: Option<PathBuf>,
+    /// Run this submission on new inputs until one fails, and write only the smallest such input
     #[arg(long, value_name = "SUBMISSION")]
     against: Option<PathBuf>,
-    /// How many boards to write [default: 50], or to try with --against [default: 1000]
+    /// How many cases to write [default: 50], or to try with --against [default: 1000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     count: Option<u64>,
-    /// One seed gives the same boards on every machine [default: a new one, or 0 with --against]
+    /// One seed gives the same inputs on every machine [default: a new one, or 0 with --against]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
     machine: MachineArgs,
+}
+
+impl Args {
+    fn folder(&self) -> &Path {
+        self.out.as_deref().unwrap_or(Path::new("smallest"))
+    }
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -51,14 +57,18 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn write_cases(printer: &mut Printer, args: &Args, pack: &Pack) -> Result<Status> {
-    let judge = kinds::of(pack)?.open(pack, Tools { only_generates: true, ..Tools::default() })?;
+    // A kind's own generator needs no compiler.
+    let start = |_| Environment::start(pack, &args.machine.options())?.generator(pack);
+    let generator = pack.settings.generator.as_ref().map(start).transpose()?.flatten();
+    let judge = kinds::of(pack)?
+        .open(pack, Tools { generator, only_generates: true, ..Tools::default() })?;
     let explorer = audit::explorer(&*judge, pack, "fuzz")?;
     // With a fixed default, any student could make a course's hidden cases.
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
     let count = args.count.unwrap_or(50);
-    let coverage = explorer.write_new(seed, count, &args.out)?;
+    let coverage = explorer.write_new(seed, count, args.folder())?;
     let (cases, folder) =
-        (text::count(count as usize, explorer.noun()), args.out.to_string_lossy());
+        (text::count(count as usize, explorer.noun()), args.folder().to_string_lossy());
     printer.prose(&format!("Wrote {cases} into {folder}, from seed {seed}."), Style::Plain);
     audit::coverage(printer, &coverage);
     printer.gap();
@@ -73,11 +83,13 @@ fn hunt(printer: &mut Printer, args: &Args, pack: &Pack, submission: &Path) -> R
     environment.warnings.iter().for_each(|warning| cli::warn(warning));
     let judge = environment.open_judge(pack)?;
     let explorer = audit::explorer(&*judge, pack, "fuzz")?;
-    let program = &environment.build_path(submission)?;
-    files::ensure_writable(&args.out)?;
+    audit::warn_of_pack(pack, &*judge)?;
+    let program = environment.build_path(submission)?;
+    let program = &program.forked();
+    args.out.iter().try_for_each(|folder| files::ensure_writable(folder))?;
     let (seed, count, noun) = (args.seed.unwrap_or(0), args.count.unwrap_or(1000), explorer.noun());
     let Some(found) =
-        explorer.hunt(Hunt { program, submission, seed, count, folder: &args.out })?
+        explorer.hunt(Hunt { program, submission, seed, count, folder: args.folder() })?
     else {
         let inputs = text::count(count as usize, &format!("new {noun}"));
         let message =

@@ -34,6 +34,9 @@ pub struct Args {
     /// Leave out students who are in the earlier results but not in this class
     #[arg(long)]
     drop_absent: bool,
+    /// Also run each program that passes every case on fresh inputs. It changes no point
+    #[arg(long)]
+    probe: bool,
     #[command(flatten)]
     grading: GradingArgs,
 }
@@ -49,7 +52,8 @@ pub fn run(args: Args) -> Result<Status> {
     if options.confine == Confine::IfPossible {
         options.confine = Confine::Required;
     }
-    let grader = Grader::start(&pack, &options)?;
+    let mut grader = Grader::start(&pack, &options)?;
+    args.probe.then(|| grader.probe_too()).flatten().inspect(|warning| warn(warning));
     let waiting = format!("Waiting for another gridgrade that is writing to {}.", out.display());
     let _lock = Lock::take(&out, || warn(&waiting))?;
     let mut previous = stored::previous(&out, &pack.name)?;
@@ -73,6 +77,9 @@ pub fn run(args: Args) -> Result<Status> {
     bar.enable_steady_tick(std::time::Duration::from_millis(250));
     let mut results = grader.grade(&class.submissions, &marks, || bar.inc(1));
     bar.finish_and_clear();
+    let findings = [grader.class_notices(&results), grader.save_probes(&out, &results)?].concat();
+    findings.iter().for_each(|finding| warn(finding));
+    results.notices.splice(..0, findings);
     kept::keep(&out, &class.submissions, &results)?;
     // People go on marking while the class is graded.
     let marks_read = read_marks().map(|newer| {

@@ -5,12 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::fuzz::{Generated, Series};
 use super::kind::CaseKind;
+pub use super::mutation::EditReport;
 use super::saving::save;
 use super::suite::{Entry, Suite};
+use crate::mutate::Mutator;
 
 /// Far more generated inputs than the rarest hole needs.
 const MAX_INPUTS: u64 = 20_000;
+/// Each of these takes several runs of programs.
+const MAX_INPUTS_OF_A_GENERATOR: u64 = 1_000;
 
 /// Something that a good set of cases tests. While none does, it is a hole.
 pub struct Target<'a, Given> {
@@ -44,14 +49,27 @@ impl<Given> Target<'_, Given> {
     }
 }
 
+pub struct AuditOptions<'a> {
+    /// Of the pack's solution.
+    pub mutator: Option<&'a Mutator<'a>>,
+    /// How many generated inputs to try on the edits that the cases miss.
+    pub inputs: Option<u64>,
+    /// Where to write small cases that close the holes.
+    pub fill: Option<&'a Path>,
+}
+
 pub struct Audit {
     /// Each known mistake, with the stems of the cases that catch it.
     pub catches: Vec<(String, Vec<String>)>,
     pub coverage: Vec<Coverage>,
     pub holes: Vec<String>,
+    pub edits: Option<EditReport>,
+    pub unnameable: Option<Remark>,
     pub remarks: Vec<Remark>,
     /// The cases that were written to close the holes.
     pub written: Vec<PathBuf>,
+    /// The holes that no generated input closes.
+    pub unfilled: Vec<String>,
 }
 
 /// How many situations under one heading were reached.
@@ -92,7 +110,11 @@ impl Coverage {
 }
 
 impl Audit {
-    pub(super) fn of<K: CaseKind>(suite: &Suite<K>, fill: Option<&Path>) -> Result<Self> {
+    pub(super) fn of<K: CaseKind>(suite: &Suite<K>, options: AuditOptions) -> Result<Self> {
+        if options.fill.is_some() {
+            // Says at once if there is no generator.
+            suite.generate(Series::Audit, 0)?;
+        }
         let targets = suite.kind.targets();
         let stems: Vec<_> =
             targets.par_iter().map(|target| suite.cases_that_meet(target)).collect();
@@ -103,15 +125,29 @@ impl Audit {
             }
             holes.extend(stems.is_empty().then_some(target));
         }
+        catches
+            .extend(suite.mistakes.iter().map(|mistake| (mistake.id.clone(), mistake.caught_by())));
+        holes.extend(suite.escaping_mistakes());
+        let edits = options
+            .mutator
+            .map(|mutator| suite.audit_edits(mutator, options.inputs, options.fill.is_some()));
+        let (edits, closing) = edits.transpose()?.unzip();
         let mut audit = Self {
             catches,
             coverage: Coverage::of(&suite.kind.targets(), &holes),
             holes: holes.iter().map(|hole| hole.description.clone()).collect(),
+            edits,
+            unnameable: suite.unnameable_mistakes()?,
             remarks: suite.kind.remarks(&suite.entries, suite.solution.is_some()),
             written: Vec::new(),
+            unfilled: Vec::new(),
         };
-        if let Some(folder) = fill {
-            for (stem, given) in suite.fill(holes)? {
+        if let Some(folder) = options.fill {
+            let mut inputs = closing.unwrap_or_default();
+            holes.retain(|hole| !inputs.iter().any(|(_, given)| (hole.is_met_by)(given)));
+            inputs.extend(suite.fill(&mut holes)?);
+            audit.unfilled = holes.into_iter().map(|hole| hole.description).collect();
+            for (stem, given) in inputs {
                 audit.written.push(save(folder, &stem, K::EXTENSION, &K::content(&given))?);
             }
         }
@@ -125,20 +161,23 @@ impl<K: CaseKind> Suite<K> {
         self.entries.iter().filter(meets).map(|entry| entry.id.name().to_owned()).collect()
     }
 
-    /// Small inputs that close the holes, each named after the one that it was made for.
-    pub fn fill(&self, mut holes: Vec<Target<K::Given>>) -> Result<Vec<(String, K::Given)>> {
+    /// Small inputs that close the holes, each named after the one that it was made for. The
+    /// holes that none closes stay.
+    pub fn fill(&self, holes: &mut Vec<Target<K::Given>>) -> Result<Vec<(String, K::Given)>> {
         let mut inputs = Vec::new();
-        for index in 0..MAX_INPUTS {
+        for index in
+            0..if self.generator.is_some() { MAX_INPUTS_OF_A_GENERATOR } else { MAX_INPUTS }
+        {
             if holes.is_empty() {
                 break;
             }
-            let given = self.generate(0, index)?.1;
+            let Generated { given, origin, .. } = self.generate(Series::Audit, index)?;
             let is_long = K::input(&given).long;
             let closes = |hole: &&Target<K::Given>| {
                 (hole.needs_long_run || !is_long) && (hole.is_met_by)(&given)
             };
             while let Some(hole) = holes.iter().find(closes) {
-                let small = self.shrink(&given, |smaller| Ok((hole.is_met_by)(smaller)))?;
+                let small = self.shrink(&given, origin, |smaller| Ok((hole.is_met_by)(smaller)))?;
                 let stem = hole.stem();
                 holes.retain(|other| !(other.is_met_by)(&small));
                 inputs.push((stem, small));

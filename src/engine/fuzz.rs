@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::audit::{Audit, Coverage};
+use super::audit::{Audit, AuditOptions, Coverage};
+use super::generator::Origin;
 use super::kind::CaseKind;
 use super::saving::save;
 use super::shrink::Tried;
@@ -17,8 +19,8 @@ use crate::results::Verdict;
 /// An input with more clutter than this is hard to follow, so the hunt looks for another.
 const LITTLE_CLUTTER: usize = 4;
 const MAX_FAILURES: usize = 4;
-/// Not the seed of `audit --fill`, whose inputs may be among the cases.
-const FRESH_SEED: u64 = 7_919;
+/// How many fresh inputs `grade --probe` tries.
+const PROBE_INPUTS: u64 = 300;
 const BATCH: usize = 8;
 /// For shrinking each failure, in the unit of `Outcome::cost`.
 const HUNT_BUDGET: usize = 15_000;
@@ -34,8 +36,39 @@ pub trait Explore: Sync {
     /// Tries up to `count` new inputs, and saves in `folder` the smallest on which `submission` fails.
     fn hunt(&self, hunt: Hunt) -> Result<Option<Counterexample>>;
 
-    /// With `fill`, writes into that folder small cases that close the holes.
-    fn audit(&self, fill: Option<&Path>) -> Result<Audit>;
+    /// As `hunt`, on a fixed batch of fresh inputs.
+    fn probe(&self, program: Subject) -> Result<Option<Probe>>;
+
+    /// Whether it can make new inputs, and knows what they should give.
+    fn can_hunt(&self) -> bool;
+
+    fn audit(&self, options: AuditOptions) -> Result<Audit>;
+}
+
+/// An endless series of generated inputs.
+#[derive(Clone, Copy)]
+pub enum Series {
+    Seeded(u64),
+    /// Where the audit looks for holes.
+    Audit,
+    /// For trying a program that passes the cases, which may have come from `Audit`.
+    Fresh,
+}
+
+pub(super) struct Generated<K: CaseKind> {
+    pub given: K::Given,
+    /// A word for what it is aimed at.
+    pub theme: String,
+    pub origin: Option<Origin>,
+}
+
+/// The smallest fresh input on which a program fails, as a case file.
+#[derive(Serialize, Deserialize)]
+pub struct Probe {
+    pub stem: String,
+    pub extension: String,
+    pub content: Vec<u8>,
+    pub message: String,
 }
 
 pub struct Hunt<'a> {
@@ -58,43 +91,68 @@ pub struct Counterexample {
 }
 
 impl<K: CaseKind> Suite<K> {
-    pub(super) fn generate(&self, seed: u64, index: u64) -> Result<(&'static str, K::Given)> {
-        let generated = self.kind.generate(seed, index);
-        generated.with_context(|| format!("{} cannot make new inputs.", self.argument))
+    pub(super) fn can_generate(&self) -> bool {
+        K::KNOWS_THE_RULES || self.generator.is_some()
     }
 
-    pub(super) fn can_generate(&self) -> bool {
-        K::KNOWS_THE_RULES
+    /// A pack's own generator comes before its kind's.
+    pub(super) fn generate(&self, series: Series, index: u64) -> Result<Generated<K>> {
+        let seed = match series {
+            Series::Seeded(seed) => seed,
+            Series::Audit => 0,
+            Series::Fresh => 7_919,
+        };
+        if let Some(generator) = &self.generator {
+            let origin = Origin::in_series(seed, index);
+            let given =
+                self.kind.read_generated(generator.input(origin)?, &generator.describe(origin))?;
+            return Ok(Generated {
+                given,
+                theme: format!("size-{}", origin.size),
+                origin: Some(origin),
+            });
+        }
+        let generated = match series {
+            Series::Seeded(_) => self.kind.generate(seed, index),
+            _ if index.is_multiple_of(2) => self.kind.generate(seed, index / 2),
+            _ => self.kind.generate_rare(seed, index / 2).map(|given| ("rare", given)),
+        };
+        let (theme, given) = generated.with_context(|| {
+            format!(
+                "{} has no generator, so it cannot make new inputs. Write a program that prints one \
+                 input when it is run as `generate SEED SIZE`, and name it in assignment.toml: \
+                 `generator = \"generate.cpp\"`. `gridgrade init program DIR` writes an example",
+                self.argument
+            )
+        })?;
+        Ok(Generated { given, theme: theme.to_owned(), origin: None })
     }
 
     /// The same ones every time, without the long ones. None where the pack cannot make any.
     pub(super) fn fresh_cases(&self, count: u64) -> Result<Vec<K::Case>> {
-        if !self.can_generate() || !self.can_judge_new_inputs() {
-            return Ok(Vec::new());
-        }
         let case = |index| {
-            let given = self.generate(FRESH_SEED, index)?.1;
+            let given = self.generate(Series::Fresh, index)?.given;
             (!K::input(&given).long).then(|| self.new_case(&given)).transpose()
         };
-        (0..count).filter_map(|index| case(index).transpose()).collect()
+        (0..count).filter(|_| self.can_hunt()).filter_map(|index| case(index).transpose()).collect()
     }
 
     /// The smallest failure found, and how many inputs the first took.
     pub fn find_failure(
         &self,
         program: &dyn Runner,
-        seed: u64,
+        series: Series,
         count: u64,
     ) -> Result<Option<(u64, Tried<K>)>> {
         ensure!(
             self.can_judge_new_inputs(),
-            "{} holds the expected output of its own {}s only, so it cannot judge new ones.{}",
+            "{} holds the expected output of its own {}s only, so it cannot judge new ones. {}",
             self.argument,
             K::NOUN,
             if K::KNOWS_THE_RULES {
-                " To use the built-in rules, name the built-in assignment."
+                "To use the built-in rules, name the built-in assignment."
             } else {
-                ""
+                "That needs a pack with a `solution` and a `generator`."
             }
         );
         let clutter = |failure: &Tried<K>| K::clutter(K::given(&failure.case));
@@ -102,14 +160,15 @@ impl<K: CaseKind> Suite<K> {
         for first in (0..count).step_by(BATCH) {
             let batch: Vec<_> = (first..count).take(BATCH).collect();
             let try_one = |&index: &u64| {
-                self.try_case(self.new_case(&self.generate(seed, index)?.1)?, program)
+                let Generated { given, origin, .. } = self.generate(series, index)?;
+                Ok((self.try_case(self.new_case(&given)?, program)?, origin))
             };
             let runs: Vec<_> = batch.par_iter().map(try_one).collect::<Result<_>>()?;
             let mut runs = batch.into_iter().zip(runs);
-            if let Some((index, failure)) =
-                runs.find(|(_, run)| run.outcome.verdict != Verdict::Pass)
+            if let Some((index, (failure, origin))) =
+                runs.find(|(_, (run, _))| run.outcome.verdict != Verdict::Pass)
             {
-                let smallest = self.shrink_failure(failure, program, HUNT_BUDGET)?;
+                let smallest = self.shrink_failure(failure, origin, program, HUNT_BUDGET)?;
                 let is_enough = clutter(&smallest) <= LITTLE_CLUTTER
                     || smallest.outcome.verdict == Verdict::Timeout;
                 found.push((index + 1, smallest));
@@ -132,7 +191,7 @@ impl<K: CaseKind> Explore for Suite<K> {
         let mut unreached = self.kind.targets();
         unreached.retain(|target| target.is_situation());
         for index in 0..count {
-            let (theme, given) = self.generate(seed, index)?;
+            let Generated { given, theme, .. } = self.generate(Series::Seeded(seed), index)?;
             let content = K::content(&given);
             // Students see the names of hidden cases, so a name does not give the seed away.
             let mark = &blake3::hash(&content).to_hex()[..4];
@@ -144,7 +203,7 @@ impl<K: CaseKind> Explore for Suite<K> {
 
     fn hunt(&self, hunt: Hunt) -> Result<Option<Counterexample>> {
         let Some((inputs_tried, failure)) =
-            self.find_failure(hunt.program, hunt.seed, hunt.count)?
+            self.find_failure(hunt.program, Series::Seeded(hunt.seed), hunt.count)?
         else {
             return Ok(None);
         };
@@ -160,7 +219,26 @@ impl<K: CaseKind> Explore for Suite<K> {
         Ok(Some(Counterexample { inputs_tried, path, content, message, evidence, replay }))
     }
 
-    fn audit(&self, fill: Option<&Path>) -> Result<Audit> {
-        Audit::of(self, fill)
+    fn probe(&self, program: Subject) -> Result<Option<Probe>> {
+        program.remembered(&("probe", &self.pack_hash), |program| {
+            Ok(self.find_failure(program, Series::Fresh, PROBE_INPUTS)?.map(|(_, failure)| {
+                let content = K::content(K::given(&failure.case));
+                let stem = format!("probe-{}", &blake3::hash(&content).to_hex()[..8]);
+                Probe {
+                    stem,
+                    extension: K::EXTENSION.to_owned(),
+                    content,
+                    message: failure.outcome.message,
+                }
+            }))
+        })
+    }
+
+    fn can_hunt(&self) -> bool {
+        self.can_generate() && self.can_judge_new_inputs()
+    }
+
+    fn audit(&self, options: AuditOptions) -> Result<Audit> {
+        Audit::of(self, options)
     }
 }

@@ -35,7 +35,6 @@ pub trait CaseKind: Send + Sync + Sized + 'static {
     fn read(&self, pack: &Pack, file: &CaseFile) -> Result<Self::Given>;
 
     /// What a pack's generator printed. `name` says in an error where it came from.
-    #[expect(dead_code)]
     fn read_generated(&self, content: Vec<u8>, name: &str) -> Result<Self::Given>;
 
     /// `name` says in an error which case is meant.
@@ -118,6 +117,11 @@ pub trait CaseKind: Send + Sync + Sized + 'static {
 
     /// Input number `index` of a seed's endless series, with a word for what it is aimed at.
     fn generate(&self, _seed: u64, _index: u64) -> Option<(&'static str, Self::Given)> {
+        None
+    }
+
+    /// As `generate`, but aimed at what those inputs seldom reach. It serves the grader's own searches.
+    fn generate_rare(&self, _seed: u64, _index: u64) -> Option<Self::Given> {
         None
     }
 

@@ -8,11 +8,15 @@ pub mod contrast;
 pub mod diff;
 mod ending;
 mod fuzz;
+mod generator;
 pub mod interference;
 mod kind;
+mod mistakes;
+mod mutation;
 pub mod safety;
 mod saving;
 mod shrink;
+mod sieve;
 pub mod solution;
 mod subject;
 mod suite;
@@ -22,8 +26,13 @@ use anyhow::Result;
 
 pub use crate::results::{Diagnosed, Finding, Judgement};
 pub use crate::sandbox::{Ending, Input, OutputFile, Run, Runner};
-pub use fuzz::{Explore, Hunt};
+#[cfg(test)]
+pub use fuzz::Series;
+pub use fuzz::{Explore, Hunt, Probe};
+pub use generator::Generator;
 pub use kind::{CaseKind, Expected, Outcome, Shrinker};
+pub use mistakes::Mistake;
+pub use saving::save;
 pub use subject::Subject;
 pub use suite::{Entry, Suite};
 pub use test::Test;
@@ -88,8 +97,8 @@ pub trait Judge: Send + Sync {
     }
 
     /// Pack files that stand in for the pack's solution on its public cases, for a student kit.
-    fn expected_files(&self) -> Files {
-        Files::new()
+    fn expected_files(&self) -> Result<Files> {
+        Ok(Files::new())
     }
 
     /// `None` where the assignment has no cases.
@@ -103,6 +112,10 @@ pub trait Judge: Send + Sync {
 pub struct Tools {
     pub solution: Option<solution::Solution>,
     pub checker: Option<crate::compile::Program>,
+    pub generator: Option<Generator>,
+    pub mistakes: Vec<Mistake>,
+    /// On the programs that had to be left out.
+    pub warnings: Vec<String>,
     /// The judge is wanted only to write new cases, so the pack need not have any yet.
     pub only_generates: bool,
 }

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::generator::{Generator, Origin};
 use super::kind::{CaseKind, Expected, Outcome};
+use super::solution::Solution;
 use super::suite::Suite;
 use super::{Run, Runner, Subject};
 use crate::evidence::Evidence;
@@ -31,8 +33,7 @@ impl<K: CaseKind> Suite<K> {
     pub(super) fn new_case(&self, given: &K::Given) -> Result<K::Case> {
         let content = String::from_utf8_lossy(&K::content(given)).trim_end().replace('\n', "  ");
         let name = format!("the {} `{}`", K::NOUN, text::clip(&text::printable(content), 400));
-        let solution =
-            self.solution.as_ref().map(|solution| Subject::new(solution.subject().runner));
+        let solution = self.solution.as_ref().map(Solution::subject);
         self.kind.case(given.clone(), solution.map_or(Expected::Missing, Expected::Solution), &name)
     }
 
@@ -45,12 +46,16 @@ impl<K: CaseKind> Suite<K> {
         })
     }
 
-    /// Greedily takes each smaller input that `keeps` accepts.
+    /// Greedily takes each smaller input that `keeps` accepts. `origin` is that of a generated one.
     pub fn shrink(
         &self,
         start: &K::Given,
+        origin: Option<Origin>,
         mut keeps: impl FnMut(&K::Given) -> Result<bool>,
     ) -> Result<K::Given> {
+        if let Some(generator) = &self.generator {
+            return self.shrink_by_size(generator, start, origin, keeps);
+        }
         let (mut smallest, mut tried) = (start.clone(), HashSet::new());
         loop {
             let before = K::content(&smallest);
@@ -72,14 +77,44 @@ impl<K: CaseKind> Suite<K> {
         }
     }
 
+    /// Only the generator knows what a valid input is, so it is asked for ever larger ones until one
+    /// will do. Of that size, the shortest is taken.
+    fn shrink_by_size(
+        &self,
+        generator: &Generator,
+        start: &K::Given,
+        origin: Option<Origin>,
+        mut keeps: impl FnMut(&K::Given) -> Result<bool>,
+    ) -> Result<K::Given> {
+        let (mut smallest, mut max_size, mut tried) =
+            (start.clone(), origin.map_or(u64::MAX, |it| it.size), HashSet::new());
+        for origin in Origin::smaller_than(origin).into_iter().flatten() {
+            if origin.size > max_size {
+                continue;
+            }
+            let content = generator.input(origin)?;
+            let input = K::input(&smallest);
+            // A case of the pack may be long in its files, and have no standard input at all.
+            let length = input.stdin.len() + input.files.values().map(Vec::len).sum::<usize>();
+            if content.len() < length && tried.insert(content.clone()) {
+                let given = self.kind.read_generated(content, &generator.describe(origin))?;
+                if keeps(&given)? {
+                    (smallest, max_size) = (given, origin.size);
+                }
+            }
+        }
+        Ok(smallest)
+    }
+
     /// The smallest input found on which the program fails in the same way.
     pub(super) fn shrink_failure(
         &self,
         mut smallest: Tried<K>,
+        origin: Option<Origin>,
         program: &dyn Runner,
         mut budget: usize,
     ) -> Result<Tried<K>> {
-        self.shrink(&K::given(&smallest.case).clone(), |given| {
+        self.shrink(&K::given(&smallest.case).clone(), origin, |given| {
             // An input that the pack's solution fails on shows nothing about the student.
             let Some(Ok(case)) = (budget > 0).then(|| self.new_case(given)) else {
                 return Ok(false);
@@ -113,7 +148,7 @@ impl<K: CaseKind> Suite<K> {
         let can_shrink = !matches!(failure.outcome.verdict, Verdict::Pass | Verdict::Timeout)
             && self.can_judge_new_inputs()
             && self.can_generate();
-        can_shrink.then(|| self.shrink_failure(failure, program, FEEDBACK_BUDGET)).transpose()
+        can_shrink.then(|| self.shrink_failure(failure, None, program, FEEDBACK_BUDGET)).transpose()
     }
 
     pub(super) fn smallest_for_feedback(
@@ -121,11 +156,21 @@ impl<K: CaseKind> Suite<K> {
         failure: Tried<K>,
         program: &dyn Runner,
     ) -> Result<Option<Evidence>> {
+        let start = K::input(K::given(&failure.case));
         let Some(smallest) = self.smallest_like(failure, program)? else { return Ok(None) };
+        let content = K::content(K::given(&smallest.case));
+        let is_hidden = self
+            .entries
+            .iter()
+            .any(|entry| entry.hidden && K::content(K::given(&entry.case)) == content);
+        // The case's own input is shown anyway, and its file alone may not replay it.
+        if is_hidden || self.generator.is_some() && K::input(K::given(&smallest.case)) == start {
+            return Ok(None);
+        }
         let path = format!("smallest/{}.{}", K::NOUN, K::EXTENSION);
         Ok(Some(Evidence::SmallestInput {
             title: format!("The smallest {} found that fails in the same way", K::NOUN),
-            content: String::from_utf8_lossy(&K::content(K::given(&smallest.case))).into_owned(),
+            content: String::from_utf8_lossy(&content).into_owned(),
             replay: self.replay_commands(&smallest, "YOUR-SUBMISSION", "smallest", &path),
             message: smallest.outcome.message,
             file_name: path,

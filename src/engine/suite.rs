@@ -7,14 +7,17 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use super::generator::Generator;
 use super::kind::{CaseKind, Expected, Outcome};
+use super::mistakes::Mistake;
 use super::solution::Solution;
 use super::test::CaseTest;
-use super::{Explore, Finding, Input, Judge, Judgement, Runner, Subject, Test, Tools};
+use super::{Diagnosed, Explore, Finding, Input, Judge, Judgement, Runner, Subject, Test, Tools};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::pack::{CaseFile, Pack};
 use crate::results::{CheckId, CheckSpec, Verdict};
+use crate::text;
 
 /// So many timeouts in a row, from the first case on, show that the program always hangs.
 const OPENING_CASES: usize = 3;
@@ -27,7 +30,11 @@ pub struct Suite<K: CaseKind> {
     /// How a user names the pack on the command line.
     pub(super) argument: String,
     pub(super) solution: Option<Solution>,
-    pub(super) solution_hash: Option<String>,
+    pub(super) generator: Option<Generator>,
+    pub(super) mistakes: Vec<Mistake>,
+    /// Covers the pack's own programs, on which new cases depend.
+    pub(super) pack_hash: String,
+    warnings: Vec<String>,
     /// Whether the pack holds expected output in place of a solution, as a kit does.
     pub(super) has_stored_output: bool,
     risky: OnceLock<Option<Vec<usize>>>,
@@ -74,15 +81,22 @@ impl<K: CaseKind> Suite<K> {
         let entries: Vec<Result<Entry<K>>> = files.par_iter().map(entry).collect();
         let mut entries = entries.into_iter().collect::<Result<Vec<_>>>()?;
         kind.learn(&mut entries)?;
-        Ok(Self {
+        let mut suite = Self {
             kind,
             entries,
             argument: pack.argument.clone(),
             solution: tools.solution,
-            solution_hash: pack.solution()?.as_ref().map(files::hash),
+            generator: tools.generator,
+            mistakes: Vec::new(),
+            pack_hash: files::hash(&pack.files),
+            warnings: tools.warnings,
             has_stored_output,
             risky: OnceLock::new(),
-        })
+        };
+        suite.try_solution()?;
+        let mistakes = tools.mistakes.into_iter().map(|mistake| suite.record(mistake));
+        suite.mistakes = mistakes.collect::<Result<_>>()?;
+        Ok(suite)
     }
 
     fn public(&self) -> impl Iterator<Item = &Entry<K>> {
@@ -137,6 +151,48 @@ impl<K: CaseKind> Suite<K> {
         order
     }
 
+    /// The kind's known mistakes come before the instructor's own.
+    fn diagnose(&self, judged: &[Judged<K>], program: Subject) -> Result<Vec<Diagnosed>> {
+        let verdicts: Vec<_> = judged.iter().map(|(_, outcome)| outcome.verdict).collect();
+        if !verdicts.iter().any(|verdict| matches!(verdict, Verdict::Wrong | Verdict::Crash)) {
+            return Ok(Vec::new());
+        }
+        program.remembered(&("diagnosis", &self.pack_hash, &verdicts), |program| {
+            let observed = judged.iter().map(|(entry, outcome)| (&entry.case, &outcome.detail));
+            let known = verdicts
+                .contains(&Verdict::Wrong)
+                .then(|| self.kind.diagnose(&Vec::from_iter(observed)));
+            match known.filter(|known| !known.is_empty()) {
+                Some(known) => Ok(known),
+                None => Ok(Vec::from_iter(self.own_mistake(&verdicts, program)?)),
+            }
+        })
+    }
+
+    /// A remark for staff on a program that may only print what the public cases expect.
+    fn suspect_memorised_answers(&self, judged: &[Judged<K>]) -> Option<String> {
+        let failed = |(_, outcome): &&Judged<K>| outcome.verdict != Verdict::Pass;
+        let (hidden, public): (Vec<_>, Vec<_>) = judged.iter().partition(|(entry, _)| entry.hidden);
+        if public.is_empty() || public.iter().any(failed) {
+            return None;
+        }
+        // Such a program passes by luck a hidden case that expects what a public one does.
+        let is_luck = |judged: &&Judged<K>| {
+            !failed(judged)
+                && public
+                    .iter()
+                    .any(|(entry, _)| K::expected(&entry.case) == K::expected(&judged.0.case))
+        };
+        let failures = hidden.iter().filter(|judged| failed(judged)).count();
+        let telling = hidden.iter().filter(|judged| !is_luck(judged)).count();
+        (failures > 0 && 4 * failures >= 3 * telling).then(|| {
+            format!(
+                "Passes every public case, but fails {failures} of {}. Check whether the program only prints the public cases' answers.",
+                text::count(hidden.len(), "hidden case")
+            )
+        })
+    }
+
     /// A stub prints one thing whatever it is given, and may be right on a case by luck.
     fn is_real_attempt(&self, judged: &[Judged<K>]) -> bool {
         let count = |test: &dyn Fn(&Judged<K>) -> bool| judged.iter().filter(|j| test(j)).count();
@@ -187,18 +243,10 @@ impl<K: CaseKind> Judge for Suite<K> {
         };
         let public = judged.iter().filter(|(entry, _)| !entry.hidden);
         let notes: BTreeSet<_> = public.flat_map(|(_, outcome)| &outcome.notes).collect();
-        let observed: Vec<_> =
-            judged.iter().map(|(entry, run)| (&entry.case, &run.detail)).collect();
-        let diagnosis = if judged.iter().any(|(_, outcome)| outcome.verdict == Verdict::Wrong) {
-            let key: Vec<_> =
-                observed.iter().map(|(case, detail)| (self.kind.key(case), detail)).collect();
-            program.remembered(&key, |_| Ok(self.kind.diagnose(&observed)))?
-        } else {
-            Vec::new()
-        };
         Ok(Judgement {
             findings: all().map(finding).collect(),
-            diagnosis,
+            diagnosis: self.diagnose(&judged, program)?,
+            attention: Vec::from_iter(self.suspect_memorised_answers(&judged)),
             real_attempt,
             notes: notes.into_iter().cloned().collect(),
             ..Judgement::default()
@@ -209,7 +257,7 @@ impl<K: CaseKind> Judge for Suite<K> {
         let Some(Entry { case, .. }) = self.public().find(|entry| entry.id == *id) else {
             return Ok(Vec::new());
         };
-        let key = ("evidence", self.kind.key(case), &self.solution_hash, &self.argument, shrink);
+        let key = ("evidence", self.kind.key(case), &self.pack_hash, &self.argument, shrink);
         program.remembered(&key, |program| {
             let failure = self.try_case(case.clone(), program)?;
             let run = failure.run.clone();
@@ -271,20 +319,25 @@ impl<K: CaseKind> Judge for Suite<K> {
     }
 
     fn known_mistakes(&self) -> Vec<String> {
-        self.kind.known_mistakes()
+        self.kind
+            .known_mistakes()
+            .into_iter()
+            .chain(self.mistakes.iter().map(|own| own.id.clone()))
+            .collect()
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.kind.warnings(&self.entries)
+        [self.warnings.clone(), self.kind.warnings(&self.entries)].concat()
     }
 
-    fn expected_files(&self) -> Files {
+    fn expected_files(&self) -> Result<Files> {
         let is_built_in = K::KNOWS_THE_RULES && self.solution.is_none() && !self.has_stored_output;
         let file =
             |entry: &Entry<K>| (expected_path(entry.id.name()), K::expected(&entry.case).to_vec());
         let stored =
             self.public().flat_map(|entry| self.kind.stored_files(&entry.case, entry.id.name()));
-        self.public().filter(|_| !is_built_in).map(file).chain(stored).collect()
+        let expected = self.public().filter(|_| !is_built_in).map(file);
+        Ok(expected.chain(stored).chain(self.mistakes_for_kit()?).collect())
     }
 
     fn explorer(&self) -> Option<&dyn Explore> {

@@ -3,6 +3,7 @@
 pub mod castle;
 mod program;
 mod stratego;
+pub mod unused;
 
 use anyhow::Result;
 
@@ -19,6 +20,9 @@ pub struct Kind {
     pub name: &'static str,
     /// What the kind adds to a pack's recipe.
     recipe: fn() -> Recipe,
+    /// Of a case's file, and then of the files and folders that may lie beside it.
+    case_endings: &'static [&'static str],
+    reads_judge_section: bool,
     judge: OpenJudge,
 }
 

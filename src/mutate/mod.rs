@@ -89,7 +89,6 @@ impl Mutants {
     }
 
     /// Whether an edit can be on at the same time as those of `group`, with none hiding another.
-    #[expect(dead_code)]
     pub fn can_join(&self, group: &[usize], number: usize) -> bool {
         let spans = |number: usize| self.sites.get(number).into_iter().flatten().flatten();
         let taken = || group.iter().flat_map(|&member| spans(member));

@@ -3,6 +3,7 @@
 //! Each stage reads its own section of the settings, through `Pack::section`.
 
 mod manifest;
+mod programs;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 use manifest::Manifest;
+pub use programs::{MISTAKE_HINT, MISTAKE_OUTPUTS, MISTAKES, in_mistake};
 pub use settings::{Build, Compare, Language, Limits, Settings};
 
 use crate::files::{self, Files};
@@ -112,6 +114,7 @@ impl Pack {
         let before = Self::from_files(&self.argument, self.files.clone())?;
         let is_own = |path: &str| {
             path == MANIFEST
+                || in_mistake(path).is_some()
                 || is_tool(path) && before.files.contains_key(path)
                 || is_provided(path)
                 || solution.as_ref().is_some_and(|s| path.starts_with(s))
@@ -148,6 +151,7 @@ impl Pack {
                 || name.contains(".files/")
                 || name.contains(".output/")
                 || self.is_solution(path)
+                || in_mistake(path).is_some()
                 || is_provided(path)
             {
                 continue;

@@ -20,6 +20,7 @@ pub struct Settings {
     #[serde(default)]
     pub compare: Compare,
     pub solution: Option<String>,
+    pub generator: Option<String>,
     #[serde(default)]
     pub language: Language,
     /// Whether there is a `safety/bounds` check.

@@ -82,6 +82,7 @@ impl Grader {
             || wanted.then(|| self.environment.builder.build_sanitized(files, report)).transpose(),
         );
         let mut judgement = judgement?;
+        self.probe(&mut judgement, program);
         judgement.findings.extend(self.safety.judge(
             sanitized?,
             &*self.judge,

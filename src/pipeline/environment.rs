@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::tools::built;
 use crate::cache::Cache;
-use crate::compile::{Build, Builder, Failure, Program};
-use crate::engine::solution::Solution;
-use crate::engine::{Judge, Tools};
-use crate::files::Files;
+use crate::compile::{Builder, Program};
 use crate::intake;
 use crate::kinds;
 use crate::pack::Pack;
@@ -62,37 +60,16 @@ impl Environment {
         Ok(Self { builder, cache, isolation, warnings })
     }
 
-    /// Builds the pack's own programs, and reads its cases.
-    pub fn open_judge(&self, pack: &Pack) -> Result<Box<dyn Judge>> {
-        let build =
-            |files| self.build_or_fail(&files).context("the pack's solution cannot be used");
-        let solution = pack.solution()?.map(build).transpose()?;
-        let solution = solution.map(|program| Solution::Built(Box::new(program)));
-        let build = |files| {
-            built(self.builder.build_tool(&files)?).context("the pack's checker cannot be used")
-        };
-        let kind = kinds::of(pack)?;
-        let checker = kinds::checker(pack)?.map(build).transpose()?;
-        kind.open(pack, Tools { solution, checker, ..Tools::default() })
-    }
-
     /// Builds one submission for a command that can do nothing with one that does not build.
     pub fn build_path(&self, path: &Path) -> Result<Program> {
         let submission = intake::read_submission(path, &self.builder.recipe().expected_names())?;
         let upload = submission.attempts.last().context("the submission is empty")?.open()?;
-        let built = upload
-            .refusal
-            .map_or_else(|| self.build_or_fail(&upload.files), |refusal| Err(anyhow!(refusal)));
-        built.with_context(|| format!("{} cannot be run", path.display()))
+        let program = upload.refusal.map_or_else(
+            || built(self.builder.build(&upload.files)?),
+            |refusal| Err(anyhow!(refusal)),
+        );
+        program.with_context(|| format!("{} cannot be run", path.display()))
     }
-
-    fn build_or_fail(&self, files: &Files) -> Result<Program> {
-        built(self.builder.build(files)?)
-    }
-}
-
-fn built(build: Build) -> Result<Program> {
-    build.program.map_err(|Failure { message, details, .. }| anyhow!("{message}\n{details}"))
 }
 
 fn isolation_warning(isolation: Isolation, confine: Confine) -> Result<Option<String>> {

@@ -1,9 +1,12 @@
 //! Joins the stages: sets them up for a pack, then assesses and scores each submission.
 
 mod attempt;
+mod class;
 mod environment;
 mod fix;
+mod probe;
 mod repair;
+mod tools;
 mod versions;
 
 use anyhow::Result;
@@ -14,12 +17,12 @@ pub use environment::{Confine, Environment, Options};
 use crate::cache::Key;
 use crate::engine::Judge;
 use crate::engine::safety::Safety;
-use crate::files;
 use crate::intake::Submission;
 use crate::pack::Pack;
-use crate::results::{self, CheckId, CheckSpec, Provenance, Results};
+use crate::results::{self, CheckId, CheckSpec, Graded, Provenance, Results, Verdict};
 use crate::rules::Rules;
 use crate::score::{Marks, Rubric};
+use crate::{files, kinds, text};
 
 pub struct Grader {
     pub rubric: Rubric,
@@ -29,6 +32,9 @@ pub struct Grader {
     checks: Vec<CheckSpec>,
     safety: Safety,
     options: Options,
+    probes: Option<probe::Probes>,
+    /// How a user names the pack on the command line.
+    argument: String,
     /// Stands for the pack in the keys of cached repairs.
     pack_key: Key,
     /// The results of a class of nobody.
@@ -63,7 +69,12 @@ impl Grader {
                 pack_hash: files::hash(&pack.files),
                 isolation: environment.isolation,
             },
-            notices: [environment.warnings.clone(), judge.warnings()].concat(),
+            notices: [
+                environment.warnings.clone(),
+                kinds::unused::warnings(pack, &checks)?,
+                judge.warnings(),
+            ]
+            .concat(),
             hints: pack.settings.hints,
             ..Results::default()
         };
@@ -76,6 +87,8 @@ impl Grader {
             checks,
             safety,
             options: *options,
+            probes: None,
+            argument: pack.argument.clone(),
             pack_key: repair::pack_key(pack)?,
             blank,
         })
@@ -86,9 +99,25 @@ impl Grader {
         &self.blank.notices
     }
 
-    /// The part of `warnings` that a student may hear.
-    pub fn machine_warnings(&self) -> &[String] {
-        &self.environment.warnings
+    /// As `warnings`, for a student: no hidden case is named.
+    pub fn public_warnings(&self) -> Vec<String> {
+        let hidden = self.checks.iter().filter(|check| check.hidden);
+        let mut stems: Vec<_> = hidden.map(|check| regex::escape(check.id.name())).collect();
+        stems.sort_by_key(|stem| std::cmp::Reverse(stem.len()));
+        stems.push(r"\bhidden/[^\s,]*[^\s,.]".to_owned());
+        let naming = regex::Regex::new(&format!(
+            r"(?i)(?<before>^|[^\w-])(?:{})(?<after>$|[^\w-])",
+            stems.join("|")
+        ));
+        let conceal = |warning: &String| {
+            Some(naming.as_ref().ok()?.replace_all(warning, "$before(hidden)$after").into_owned())
+        };
+        self.warnings().iter().filter_map(conceal).collect()
+    }
+
+    /// What the results of the whole class say about the pack.
+    pub fn class_notices(&self, results: &Results) -> Vec<String> {
+        class::notices(&self.checks, &results.submissions)
     }
 
     /// Calls `progress` as each submission is done.
@@ -107,11 +136,25 @@ impl Grader {
         const LIKELY_CHECKS: usize = 10;
         let submissions = std::slice::from_ref(submission);
         self.precompile(submissions, 1);
-        let (results, _) = rayon::join(
+        let (mut results, _) = rayon::join(
             || self.grade_each(submissions, &Marks::default(), || ()),
             || self.options.cache.then(|| self.precompile(submissions, LIKELY_CHECKS)),
         );
-        Results { notices: self.machine_warnings().to_vec(), ..results }
+        let passes = |graded: &&mut Graded| {
+            let is_behavioural =
+                |id: &CheckId| self.checks.iter().any(|spec| spec.id == *id && spec.behavioural);
+            graded
+                .checks
+                .iter()
+                .all(|check| check.verdict == Verdict::Pass || !is_behavioural(&check.id))
+        };
+        for graded in results.submissions.iter_mut().filter(passes).filter(|_| self.fuzzes()) {
+            graded.notes.push(format!(
+                "Passing every case is not proof. To try the program on new inputs, run: gridgrade fuzz {} --against YOUR-SUBMISSION",
+                text::printable(&*shlex::try_quote(&self.argument).unwrap_or_default())
+            ));
+        }
+        Results { notices: self.public_warnings(), ..results }
     }
 
     fn grade_each(

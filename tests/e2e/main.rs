@@ -4,6 +4,8 @@ mod support;
 
 mod castle;
 
+mod exploring;
+
 mod gradebooks;
 
 mod grader;
@@ -11,6 +13,8 @@ mod grader;
 mod gradescope;
 
 mod intake;
+
+mod packs;
 
 mod program;
 

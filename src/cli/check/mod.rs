@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<Status> {
         note(&format!("Checking {}", path.canonicalize()?.display()));
     }
     let grader = Grader::start(&pack, &args.grading.options())?;
-    grader.machine_warnings().iter().for_each(|warning| warn(warning));
+    grader.public_warnings().iter().for_each(|warning| warn(warning));
 
     let mut files = files_of(&submission);
     let status = show(&args, &grader, &submission, &files)?;

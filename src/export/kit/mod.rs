@@ -41,7 +41,7 @@ pub fn public_pack(pack: &Pack, judge: &dyn Judge) -> Result<Pack> {
     kept.retain(|path, _| {
         belongs(path) && !is_secret(path) || is_public_main(path) || is_provided(path)
     });
-    kept.extend(judge.expected_files());
+    kept.extend(judge.expected_files()?);
     kept.insert(MANIFEST.to_owned(), manifest(pack, &public)?.into_bytes());
     Pack::from_files(PACK, kept)
 }
@@ -50,6 +50,7 @@ pub fn public_pack(pack: &Pack, judge: &dyn Judge) -> Result<Pack> {
 fn manifest(pack: &Pack, public: &BTreeSet<String>) -> Result<String> {
     let mut settings: Table = pack.all_sections()?;
     settings.remove("solution");
+    settings.remove("generator");
     if let Some(Value::Table(points)) = settings.get_mut("points") {
         let fits = |key: &str, stem: &str| score::points::fits(key, &format!("case/{stem}"));
         points.retain(|key, _| {

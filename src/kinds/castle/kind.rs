@@ -178,6 +178,10 @@ impl CaseKind for Castle {
         Some((theme, Case::by_rules(board, self.compare)))
     }
 
+    fn generate_rare(&self, seed: u64, index: u64) -> Option<Case> {
+        Some(Case::by_rules(generate::cramped_board(seed, index), self.compare))
+    }
+
     fn smaller(&self, given: &Case) -> Vec<Shrinker<Case>> {
         smaller::shrinkers(&given.board)
     }

@@ -41,6 +41,8 @@ pub static KIND: Kind = Kind {
         }),
         ..Recipe::default()
     },
+    case_endings: &["txt"],
+    reads_judge_section: false,
     judge: |pack, tools| Ok(Box::new(Suite::open(pack, kind::Castle::of(pack), tools)?)),
 };
 

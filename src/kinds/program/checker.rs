@@ -1,14 +1,12 @@
 //! Asks the pack's checker whether an output is right, in the convention of Kattis's output
 //! validators: `checker INPUT ANSWER FEEDBACK_DIR/ < output`.
 
-use std::path::Path;
-
 use anyhow::{Result, bail};
 
 use super::case::Case;
 use super::comparison::Options;
 use crate::engine::{Ending, Input, OutputFile, Runner};
-use crate::files::{self, Files};
+use crate::files::Files;
 use crate::pack::Pack;
 use crate::text;
 
@@ -24,28 +22,10 @@ pub struct Rejection {
     pub for_staff: String,
 }
 
-/// The checker's files under their paths in the pack: a folder, or one source with the headers
-/// beside it that it names.
+/// The checker's files, under their paths in the pack.
 pub fn sources(pack: &Pack) -> Result<Option<Files>> {
-    let Some(named) = pack.section::<Options>("judge")?.checker else { return Ok(None) };
-    let named = Path::new(named.trim_start_matches("./"));
-    let source = named.to_str().and_then(|path| pack.files.get(path));
-    let source = source.map(|content| text::decode(content)).unwrap_or_default();
-    let belongs = |path: &str| {
-        let is_beside = Path::new(path).parent() == named.parent() && files::is_header(path);
-        named.file_name().is_some() && Path::new(path).starts_with(named)
-            || is_beside && source.contains(&format!("\"{}\"", files::file_name(path)))
-    };
-    let found = pack.files.iter().filter(|(path, _)| belongs(path));
-    let found: Files = found.map(|(path, content)| (path.clone(), content.clone())).collect();
-    if found.is_empty() {
-        let cause = format!(
-            "the pack holds nothing at `{}`. Put the checker's source there, inside the pack's folder.",
-            text::printable(named.as_os_str().as_encoded_bytes())
-        );
-        return Err(pack.error("judge.checker", cause));
-    }
-    Ok(Some(found))
+    let named = pack.section::<Options>("judge")?.checker;
+    named.map(|named| pack.program("judge.checker", &named)).transpose()
 }
 
 /// `None` where the checker accepts. It starts among the case's own files, as the program did.

@@ -31,7 +31,13 @@ use crate::files::Files;
 use crate::pack::{self, CaseFile, Pack};
 use crate::text;
 
-pub static KIND: Kind = Kind { name: "program", recipe: Recipe::default, judge: open };
+pub static KIND: Kind = Kind {
+    name: "program",
+    recipe: Recipe::default,
+    case_endings: &["in", "args", "files/", "out"],
+    reads_judge_section: true,
+    judge: open,
+};
 
 struct Console {
     comparison: Comparison,

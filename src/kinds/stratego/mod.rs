@@ -29,6 +29,8 @@ use crate::results::CheckSpec;
 pub static KIND: Kind = Kind {
     name: "stratego",
     recipe: || Recipe { expected_files: vec!["homework5.cpp".into()], ..Recipe::default() },
+    case_endings: &[],
+    reads_judge_section: true,
     judge: |pack, _| Ok(Box::new(Stratego::open(pack)?)),
 };
 

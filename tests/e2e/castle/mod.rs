@@ -3,6 +3,7 @@
 mod bad_output;
 mod boards;
 mod diagnosis;
+mod long_hand;
 mod sample_class;
 mod solution;
 

@@ -54,9 +54,9 @@ pub fn board(seed: u64, index: u64) -> (&'static str, Board) {
 
 /// Board number `index` of a series of short, cramped games at the edges, where the situations
 /// are that other boards seldom reach.
-pub fn cramped_board(index: u64) -> Board {
+pub fn cramped_board(seed: u64, index: u64) -> Board {
     const MAX_CRAMPED_STEPS: usize = 30;
-    let mut dice = Dice::new(u64::MAX, index);
+    let mut dice = Dice::new(!seed, index);
     loop {
         let mut sketch = Sketch::new(&mut dice, index);
         cramped(&mut sketch);

@@ -1,0 +1,173 @@
+//! Audits a pack's cases by mutation: which small edits to the solution do they fail to notice?
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::Judge;
+use super::fuzz::Series;
+use super::kind::CaseKind;
+use super::sieve::{Member, Sieve};
+use super::suite::Suite;
+use crate::mutate::{Edit, Mutator, Place};
+use crate::text;
+
+// These keep the audit of a solution of 300 lines under a minute on two cores.
+const MAX_EDITS: usize = 4_000;
+const MAX_SINGLE_BUILDS: usize = 12;
+const USUAL_INPUTS: u64 = 500;
+/// For the generated inputs, unless a number of them is asked for. In the unit of `Trace::work`.
+const USUAL_WORK: u64 = 30_000_000;
+/// Each costs as much as dozens of others.
+const MAX_LONG_INPUTS: usize = 2;
+/// How many of the inputs that show a hole are considered for `--fill`.
+const MAX_WITNESSES: usize = 80;
+
+/// An input, with the stem of the case that it is to be.
+type Named<K> = (String, <K as CaseKind>::Given);
+
+/// What became of the edits. The lists have one entry for each line of the solution.
+#[derive(Default)]
+pub struct EditReport {
+    pub tried: usize,
+    pub missed: usize,
+    /// How many generated inputs were tried on those. `None` without a generator.
+    pub inputs: Option<u64>,
+    pub holes: Vec<String>,
+    pub harmless: Vec<String>,
+}
+
+impl<K: CaseKind> Suite<K> {
+    /// With `fill`, also gives few and small inputs that close the holes, each with a name.
+    pub(super) fn audit_edits(
+        &self,
+        mutator: &Mutator,
+        inputs: Option<u64>,
+        fill: bool,
+    ) -> Result<(EditReport, Vec<Named<K>>)> {
+        let mut sieve = Sieve::of(mutator, likeliest_edits(mutator))?;
+        let mut report = EditReport { tried: sieve.alive().len(), ..EditReport::default() };
+        let tests = self.tests();
+        let mut cases = Vec::new();
+        for test in &tests {
+            cases.extend(sieve.trace(&**test)?);
+        }
+        for case in &cases {
+            sieve.sift(case)?;
+        }
+        let edits_of = |sieve: &Sieve, members: &[Member]| {
+            Vec::from_iter(members.iter().map(|&it| sieve.edit(it).clone()))
+        };
+        let survivors = edits_of(&sieve, sieve.alive());
+        report.missed = survivors.len();
+        if !self.can_generate() {
+            report.holes = by_line(mutator, &survivors);
+            return Ok((report, Vec::new()));
+        }
+
+        // Built again without the rest, so that more of them can share a run.
+        let mut sieve = Sieve::of(mutator, survivors)?;
+        let (mut holes, mut witnesses, mut long_inputs) = (Vec::new(), Vec::new(), 0);
+        for index in 0..inputs.unwrap_or(USUAL_INPUTS) {
+            report.inputs = Some(index + 1);
+            let given = self.generate(Series::Audit, index)?.given;
+            long_inputs += usize::from(K::input(&given).long);
+            if K::input(&given).long && long_inputs > MAX_LONG_INPUTS {
+                continue;
+            }
+            let test = self.test_of(self.new_case(&given)?);
+            let Some(traced) = sieve.trace(&*test)? else { continue };
+            let failed = sieve.sift(&traced)?;
+            witnesses.extend((!failed.is_empty()).then_some(given));
+            holes.extend(failed);
+            if sieve.alive().is_empty() || inputs.is_none() && sieve.work() > USUAL_WORK {
+                break;
+            }
+        }
+        // In a group, another mutant may have hidden that a case catches this one.
+        let is_missed =
+            |&hole: &Member| cases.iter().all(|case| matches!(sieve.fails(hole, case), Ok(false)));
+        let holes: Vec<_> = holes.into_par_iter().filter(is_missed).collect();
+        report.missed = holes.len() + sieve.alive().len();
+        report.holes = by_line(mutator, &edits_of(&sieve, &holes));
+        report.harmless = by_line(mutator, &edits_of(&sieve, sieve.alive()));
+        let closing =
+            if fill { self.close(mutator, &sieve, holes, witnesses)? } else { Vec::new() };
+        Ok((report, closing))
+    }
+
+    /// Greedily takes the input that closes most holes, and shrinks it while it closes them all.
+    fn close(
+        &self,
+        mutator: &Mutator,
+        sieve: &Sieve,
+        mut holes: Vec<Member>,
+        witnesses: Vec<K::Given>,
+    ) -> Result<Vec<Named<K>>> {
+        let closed_by =
+            |given: &K::Given, holes: &[Member], wants_all: bool| -> Result<Vec<Member>> {
+                let Ok(test) = self.new_case(given).map(|case| self.test_of(case)) else {
+                    return Ok(Vec::new());
+                };
+                let Some(traced) = sieve.trace(&*test)? else { return Ok(Vec::new()) };
+                let fails = |hole: &Member| matches!(sieve.fails(*hole, &traced), Ok(true));
+                Ok(match wants_all {
+                    true => holes.iter().copied().take_while(fails).collect(),
+                    false => holes.par_iter().copied().filter(fails).collect(),
+                })
+            };
+        let mut inputs = Vec::new();
+        for witnesses in witnesses.chunks(MAX_WITNESSES) {
+            let mut closed: Vec<_> = witnesses
+                .iter()
+                .map(|given| closed_by(given, &holes, false))
+                .collect::<Result<_>>()?;
+            while let Some((wanted, given)) =
+                closed.iter().zip(witnesses).rev().max_by_key(|(closed, _)| closed.len())
+                && let Some(&first) = wanted.first()
+            {
+                let small = self.shrink(given, None, |smaller| {
+                    Ok(closed_by(smaller, wanted, true)? == *wanted)
+                })?;
+                let done = [wanted.clone(), closed_by(&small, &holes, false)?].concat();
+                for open in closed.iter_mut().chain([&mut holes]) {
+                    open.retain(|hole| !done.contains(hole));
+                }
+                let line = mutator.places(sieve.edit(first)).first().map_or(0, |place| place.line);
+                inputs.push((format!("audit-line-{line}"), small));
+            }
+        }
+        Ok(inputs)
+    }
+}
+
+fn likeliest_edits(mutator: &Mutator) -> Vec<Edit> {
+    let mut single_builds = 0;
+    let affordable = mutator.edits(&[]).into_iter().filter(|edit| {
+        let is_switchable = mutator.is_switchable(edit);
+        single_builds += usize::from(!is_switchable);
+        is_switchable || single_builds <= MAX_SINGLE_BUILDS
+    });
+    affordable.take(MAX_EDITS).collect()
+}
+
+/// For each line, its likeliest edit and how many others it has.
+fn by_line(mutator: &Mutator, edits: &[Edit]) -> Vec<String> {
+    let mut lines = BTreeMap::<_, Vec<_>>::new();
+    for edit in edits {
+        lines.entry(mutator.places(edit).swap_remove(0)).or_default().push(edit);
+    }
+    let describe = |(Place { file, line, .. }, edits): (Place, Vec<&Edit>)| {
+        let likeliest = edits.iter().rev().max_by(|a, b| a.likelihood.total_cmp(&b.likelihood))?;
+        let others = (edits.len() > 1)
+            .then(|| format!(" (and {})", text::count(edits.len() - 1, "other edit")));
+        Some(format!(
+            "{}, line {line}: {}{}",
+            text::printable(file),
+            mutator.describe(likeliest),
+            others.unwrap_or_default()
+        ))
+    };
+    lines.into_iter().filter_map(describe).collect()
+}

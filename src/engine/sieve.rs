@@ -1,0 +1,180 @@
+//! Runs many mutants of a solution on one input after another, and keeps those that pass.
+//!
+//! Once few mutants still fail, several are switched on at once and a group that fails is halved,
+//! as in Dorfman's group testing (1943). Hundreds of harmless mutants then cost dozens of runs.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::Test;
+use crate::mutate::{Conditions, Edit, Mutants, Mutator, Trace};
+
+const MAX_GROUP: usize = 32;
+/// Fewer mutants than this are run singly, which is cheap and lets none mask another.
+const MIN_FOR_GROUPS: usize = 48;
+/// What an uninitialised variable holds, so that a lost initial value shows.
+const GARBAGE: u8 = 0x47;
+
+pub struct Sieve<'a> {
+    mutator: &'a Mutator<'a>,
+    batches: Vec<Batch>,
+    alive: Vec<Member>,
+    /// The share of the mutants that the last input reached, and that failed on it.
+    failure_rate: f64,
+    /// In the unit of `Trace::work`.
+    work: AtomicU64,
+}
+
+struct Batch {
+    edits: Vec<Edit>,
+    mutants: Mutants,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Member {
+    batch: usize,
+    number: usize,
+    /// Only equals share a group. It rises when harmless mutants turn out to do harm together.
+    company: usize,
+}
+
+/// A test that the solution passes, with what its run reached.
+pub struct Traced<'a> {
+    test: &'a dyn Test,
+    trace: Trace,
+}
+
+#[derive(Default)]
+struct Sifted {
+    failed: Vec<Member>,
+    quarrelsome: Vec<Member>,
+}
+
+impl<'a> Sieve<'a> {
+    /// Edits that do not compile are dropped.
+    pub fn of(mutator: &'a Mutator, edits: Vec<Edit>) -> Result<Self> {
+        let (mut switchable, single): (Vec<_>, Vec<_>) =
+            edits.into_iter().partition(|edit| mutator.is_switchable(edit));
+        let mut lots: Vec<_> = single.into_iter().map(|edit| vec![edit]).collect();
+        while !switchable.is_empty() {
+            let length = mutator.batch_length(&switchable);
+            lots.insert(0, switchable.drain(..length).collect());
+        }
+        let build = |edits: Vec<Edit>| Ok(Batch { mutants: mutator.build(&edits)?, edits });
+        let batches: Vec<_> =
+            lots.into_par_iter().with_max_len(1).map(build).collect::<Result<_>>()?;
+        let members = batches.iter().enumerate().flat_map(|(batch, Batch { edits, mutants })| {
+            let built =
+                (0..edits.len()).filter(|&number| mutants.get(number, conditions(0)).is_some());
+            built.map(move |number| Member { batch, number, company: 0 })
+        });
+        Ok(Self { mutator, alive: members.collect(), batches, failure_rate: 1.0, work: 0.into() })
+    }
+
+    pub fn alive(&self) -> &[Member] {
+        &self.alive
+    }
+
+    pub fn edit(&self, member: Member) -> &Edit {
+        &self.batches[member.batch].edits[member.number]
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work.load(Ordering::Relaxed)
+    }
+
+    /// `None` where the solution itself fails when it is traced, so that the test tells nothing.
+    pub fn trace<'t>(&self, test: &'t dyn Test) -> Result<Option<Traced<'t>>> {
+        let solution =
+            self.mutator.traced(Conditions { max_steps: u64::MAX >> 2, filler: GARBAGE });
+        Ok(test.passes(&solution)?.then(|| Traced { test, trace: solution.into_trace() }))
+    }
+
+    /// Takes out the mutants that fail the test, and gives them.
+    pub fn sift(&mut self, traced: &Traced) -> Result<Vec<Member>> {
+        let reached: Vec<_> =
+            self.alive.iter().copied().filter(|&member| self.reaches(traced, member)).collect();
+        let groups = self.groups(&reached);
+        let sifted = groups.par_iter().with_max_len(4).map(|group| self.sift_group(group, traced));
+        let sifted: Vec<_> = sifted.collect::<Result<_>>()?;
+        let failed: Vec<_> = sifted.iter().flat_map(|group| group.failed.clone()).collect();
+        let quarrelsome: Vec<_> = sifted.into_iter().flat_map(|group| group.quarrelsome).collect();
+        self.alive.retain(|member| !failed.contains(member));
+        for member in self.alive.iter_mut().filter(|member| quarrelsome.contains(member)) {
+            member.company += 1;
+        }
+        if !reached.is_empty() {
+            self.failure_rate = failed.len() as f64 / reached.len() as f64;
+        }
+        Ok(failed)
+    }
+
+    pub fn fails(&self, member: Member, traced: &Traced) -> Result<bool> {
+        Ok(self.reaches(traced, member) && !self.passes(&[member], traced)?)
+    }
+
+    fn reaches(&self, traced: &Traced, member: Member) -> bool {
+        self.mutator.reached_by(self.edit(member), [&traced.trace]) == [true]
+    }
+
+    fn groups(&self, members: &[Member]) -> Vec<Vec<Member>> {
+        let size = if members.len() < MIN_FOR_GROUPS {
+            1
+        } else {
+            ((0.5 / self.failure_rate) as usize).min(MAX_GROUP)
+        };
+        let mut groups: Vec<Vec<Member>> = Vec::new();
+        for &member in members {
+            let has_room = |group: &&mut Vec<Member>| {
+                group.len() < size
+                    && (group[0].batch, group[0].company) == (member.batch, member.company)
+                    && self.batches[member.batch].mutants.can_join(&numbers(group), member.number)
+            };
+            match groups.iter_mut().find(has_room) {
+                Some(group) => group.push(member),
+                None => groups.push(vec![member]),
+            }
+        }
+        groups
+    }
+
+    fn sift_group(&self, group: &[Member], traced: &Traced) -> Result<Sifted> {
+        if self.passes(group, traced)? {
+            return Ok(Sifted::default());
+        }
+        if group.len() == 1 {
+            return Ok(Sifted { failed: group.to_vec(), ..Sifted::default() });
+        }
+        let (first, second) = group.split_at(group.len() / 2);
+        let (mut sifted, more) =
+            (self.sift_group(first, traced)?, self.sift_group(second, traced)?);
+        sifted.failed.extend(more.failed);
+        sifted.quarrelsome.extend(more.quarrelsome);
+        if sifted.failed.is_empty() && sifted.quarrelsome.is_empty() {
+            sifted.quarrelsome = first.to_vec();
+        }
+        Ok(sifted)
+    }
+
+    fn passes(&self, group: &[Member], traced: &Traced) -> Result<bool> {
+        let mutants = &self.batches[group[0].batch].mutants;
+        let Some(mutant) = mutants.together(&numbers(group), conditions(traced.trace.steps)) else {
+            return Ok(true);
+        };
+        // A checker may break down on what a mutant prints, which is then no accepted answer.
+        let passes = traced.test.passes(&mutant).unwrap_or(false);
+        self.work.fetch_add(mutant.into_trace().work, Ordering::Relaxed);
+        Ok(passes)
+    }
+}
+
+/// A mutant that takes far more steps than the solution is taken to hang.
+fn conditions(steps: u64) -> Conditions {
+    Conditions { max_steps: 20_000 + 8 * steps, filler: GARBAGE }
+}
+
+fn numbers(group: &[Member]) -> Vec<usize> {
+    group.iter().map(|member| member.number).collect()
+}

@@ -1,0 +1,84 @@
+//! `grade --probe`: tries the programs that pass every case on fresh inputs. It changes no point.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::Grader;
+use crate::compile::Program;
+use crate::engine::{Judgement, Probe, Subject, save};
+use crate::results::{Results, Verdict};
+use crate::text;
+
+const FOLDER: &str = "probe";
+
+/// The failures found so far, by the remark that staff are given of each.
+#[derive(Default)]
+pub struct Probes(Mutex<BTreeMap<String, Probe>>);
+
+impl Grader {
+    /// Gives a warning where the assignment cannot be probed.
+    pub fn probe_too(&mut self) -> Option<String> {
+        self.probes = self.fuzzes().then(Probes::default);
+        let warning = "--probe does nothing here: the pack needs a `solution` and a `generator`.";
+        self.probes.is_none().then(|| warning.to_owned())
+    }
+
+    pub(super) fn fuzzes(&self) -> bool {
+        self.judge.explorer().is_some_and(|explorer| explorer.can_hunt())
+    }
+
+    /// Its own fault, too, is only a remark to staff.
+    pub(super) fn probe(&self, judgement: &mut Judgement, program: &Program) {
+        let passed = judgement.findings.iter().all(|finding| finding.verdict == Verdict::Pass);
+        let (Some(Probes(found)), Some(explorer), true) =
+            (&self.probes, self.judge.explorer(), passed)
+        else {
+            return;
+        };
+        match explorer.probe(Subject { runner: &program.forked(), ..program.into() }) {
+            Ok(None) => {}
+            Ok(Some(probe)) => {
+                let input = text::clip(
+                    &text::printable(probe.content.trim_ascii_end()).replace("\\n", " / "),
+                    200,
+                );
+                let remark = format!(
+                    "Passes every case, but fails on the new {} {FOLDER}/{}.{}: `{input}`. {}",
+                    explorer.noun(),
+                    probe.stem,
+                    probe.extension,
+                    probe.message
+                );
+                judgement.attention.push(remark.clone());
+                found.lock().unwrap_or_else(PoisonError::into_inner).insert(remark, probe);
+            }
+            Err(cause) => judgement
+                .attention
+                .push(text::printable(format!("The probe could not be finished: {cause:#}"))),
+        }
+    }
+
+    /// Writes the inputs that the probe found into the results folder, and says who fails on them.
+    pub fn save_probes(&self, out: &Path, results: &Results) -> Result<Vec<String>> {
+        let Some(Probes(found)) = &self.probes else { return Ok(Vec::new()) };
+        let mut notices = Vec::new();
+        for (remark, probe) in found.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            save(&out.join(FOLDER), &probe.stem, &probe.extension, &probe.content)?;
+            let failing =
+                results.submissions.iter().filter(|graded| graded.attention.contains(remark));
+            notices
+                .push(format!("{}: {remark}", text::some_of(failing.map(|graded| &graded.id), 8)));
+        }
+        notices.push(match notices.len() {
+            0 => "The probe found no failure among the programs that pass every case.".to_owned(),
+            _ => format!(
+                "The probe changed no point. To make its inputs count, copy them from {} into the pack and grade again.",
+                out.join(FOLDER).display()
+            ),
+        });
+        Ok(notices)
+    }
+}

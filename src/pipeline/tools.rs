@@ -1,0 +1,95 @@
+//! Builds a pack's own programs, and opens its judge with them.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rayon::prelude::*;
+
+use super::Environment;
+use crate::compile::{Build, Program};
+use crate::engine::solution::Solution;
+use crate::engine::{Generator, Judge, Mistake, Tools};
+use crate::files::{self, Files};
+use crate::kinds;
+use crate::pack::{MISTAKE_HINT, MISTAKE_OUTPUTS, MISTAKES, Pack};
+use crate::text;
+
+impl Environment {
+    pub fn open_judge(&self, pack: &Pack) -> Result<Box<dyn Judge>> {
+        let (solution, (generator, mistakes)) = rayon::join(
+            || self.solution(pack),
+            || rayon::join(|| self.generator(pack), || self.mistakes(pack)),
+        );
+        let (solution, generator, checker) = (solution?, generator?, self.checker(pack)?);
+        let mut tools = Tools { solution, generator, checker, ..Tools::default() };
+        // A folder of that name meant nothing once, so its faults must not stop a pack.
+        for mistake in mistakes {
+            match mistake {
+                Ok(mistake) => tools.mistakes.push(mistake),
+                Err(cause) => tools.warnings.push(format!("{cause:#}")),
+            }
+        }
+        kinds::of(pack)?.open(pack, tools)
+    }
+
+    fn solution(&self, pack: &Pack) -> Result<Option<Solution>> {
+        let Some(files) = pack.solution()? else { return Ok(None) };
+        let program =
+            built(self.builder.build(&files)?).context("the pack's solution cannot be used")?;
+        Ok(Some(Solution::Built(Box::new(program))))
+    }
+
+    fn checker(&self, pack: &Pack) -> Result<Option<Program>> {
+        let Some(files) = kinds::checker(pack)? else { return Ok(None) };
+        built(self.builder.build_tool(&files)?)
+            .context("the pack's checker cannot be used")
+            .map(Some)
+    }
+
+    pub fn generator(&self, pack: &Pack) -> Result<Option<Generator>> {
+        let (Some(files), Some(name)) = (pack.generator()?, &pack.settings.generator) else {
+            return Ok(None);
+        };
+        let name = text::printable(name);
+        let program = built(self.builder.build_tool(&files)?)
+            .with_context(|| format!("the pack's generator {name} cannot be used"))?;
+        Generator::start(program, name).map(Some)
+    }
+
+    fn mistakes(&self, pack: &Pack) -> Vec<Result<Mistake>> {
+        let open = |(id, files): (&str, Files)| {
+            let folder = pack.shown_path(&format!("{MISTAKES}{id}"));
+            self.mistake(id, files).with_context(|| format!("the mistake {folder} is left out"))
+        };
+        pack.mistakes().into_par_iter().map(open).collect()
+    }
+
+    fn mistake(&self, id: &str, files: Files) -> Result<Mistake> {
+        ensure!(
+            id.chars().all(|letter| letter.is_alphanumeric() && !letter.is_uppercase()
+                || "-_".contains(letter)),
+            "its folder's name is its id. Rename it with small letters, digits and hyphens."
+        );
+        let find = |name: &str| {
+            files.iter().find(|(path, _)| path.eq_ignore_ascii_case(name)).map(|file| file.1)
+        };
+        let hint = find(MISTAKE_HINT).map(|content| text::decode(content)).unwrap_or_default();
+        let hint = text::printable(
+            Vec::from_iter(hint.trim_end_matches('\x1a').split_whitespace()).join(" "),
+        );
+        ensure!(
+            !hint.is_empty(),
+            "it has no hint. Write in {MISTAKE_HINT} what a student who makes it should look at."
+        );
+        if files.keys().any(|path| files::is_cpp(path) || files::is_header(path)) {
+            let program = Solution::Built(Box::new(built(self.builder.build(&files)?)?));
+            return Ok(Mistake::built(id.to_owned(), hint, program));
+        }
+        let outputs = find(MISTAKE_OUTPUTS)
+            .context("it has no source. Put a whole wrong solution beside its hint.")?;
+        Mistake::stored(id.to_owned(), hint, outputs)
+    }
+}
+
+/// For a program without which a command cannot go on.
+pub(super) fn built(build: Build) -> Result<Program> {
+    build.program.map_err(|failure| anyhow!("{}\n{}", failure.message, failure.details))
+}

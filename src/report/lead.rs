@@ -2,7 +2,6 @@
 
 use crate::evidence::Evidence;
 use crate::results::{Check, Graded, Group, Repair, Verdict};
-use crate::text;
 
 /// One slip can be repeated in every branch.
 const MAX_PLACES: usize = 6;
@@ -66,14 +65,12 @@ impl Place {
 
 fn promise(repair: &Repair) -> String {
     let changes = match repair.places.len() {
-        1 => "A small change here".to_owned(),
-        places => format!("Small changes in these {}", text::count(places, "place")),
+        1 => "With a small change here".to_owned(),
+        places => format!("With small changes in these {places} places"),
     };
     match repair.complete {
-        true => format!("{changes} would mend every failing test of how your program runs."),
-        false => {
-            format!("{changes} would let your program build. It would not pass every test yet.")
-        }
+        true => format!("{changes}, your program would run correctly in every test."),
+        false => format!("{changes}, your program would build, but not yet pass every test."),
     }
 }
 

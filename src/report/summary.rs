@@ -110,7 +110,8 @@ pub fn needing_a_look(results: &Results) -> Vec<(String, Vec<&Graded>)> {
                 && check.id.group() == Group::Manual
                 && check.verdict == Verdict::Pending
         });
-        let unmarked = unmarked.map(|check| format!("Not marked yet for {}.", check.id.name()));
+        let items = text::list(unmarked.map(|check| check.id.name()));
+        let unmarked = (!items.is_empty()).then(|| format!("Not marked yet for {items}."));
         for reason in graded.attention.iter().cloned().chain(unmarked) {
             by_reason.entry(reason).or_default().push(graded);
         }
@@ -136,8 +137,8 @@ pub fn remarks(graded: &Graded) -> String {
             Verdict::GraderError => remarks.push(verdict.in_words().to_owned()),
             _ if checks[0].id.group() == Group::Build => remarks.push("does not build".to_owned()),
             Verdict::Wrong => {
-                // A case's name says little, and the table counts the cases.
-                checks.retain(|check| check.id.group() != Group::Case);
+                // A case's name says little, and the table has columns for these.
+                checks.retain(|check| !matches!(check.id.group(), Group::Case | Group::Safety));
                 let ids = text::some_of(checks.iter().map(|check| &check.id), MAX_NAMED);
                 remarks.extend((!ids.is_empty()).then(|| format!("fails {ids}")));
             }

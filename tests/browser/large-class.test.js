@@ -33,7 +33,7 @@ for (const [n, id] of ids.entries()) {
 }
 const cases = join(scratch, "cases");
 cpSync(join(repository, "cases/castle/sample.txt"), join(cases, "sample.txt"));
-const quick = ["--cases", cases, "--no-sanitize", "--no-shrink"];
+const quick = ["--cases", cases, "--no-sanitize", "--no-shrink", "--no-repair"];
 const index = join(grade("castle", join(scratch, "class"), ...quick).out, "index.html");
 
 /** The text of one column of the rows in view. @param {import("./support.js").Page} page */
@@ -77,6 +77,40 @@ test("the keyboard sorts scores as numbers, one way and then the other", () =>
     await page.keyboard.press("Space");
     assert.deepEqual(await scores(), rising.reverse());
     assert.equal(await page.locator("[aria-sort=descending]").textContent(), "Score");
+  }));
+
+/** The first student in view, and how far the table has scrolled. @param {import("./support.js").Page} page */
+const inView = (page) =>
+  page.locator("#students .scroll").evaluate((box) => {
+    const top = box.getBoundingClientRect().top;
+    const links = [...box.querySelectorAll("tr:not([hidden])")];
+    const first = links.find((row) => row.getBoundingClientRect().top > top + 60);
+    return { name: first?.querySelector("a")?.textContent ?? "", scrolled: box.scrollTop > 0 };
+  });
+
+test("Back keeps the search, the sort and the place, and sorting goes to the top", () =>
+  visit(index, devices.desktop, async (page) => {
+    await page.getByRole("searchbox").fill("student-");
+    await page.getByRole("button", { name: "Score" }).dblclick();
+    await page.locator("#students .scroll").evaluate((box) => {
+      box.scrollIntoView();
+      box.scrollTo(0, 9000);
+    });
+    const [order, before] = [await column(page), await inView(page)];
+    await page.locator("#students").getByText(before.name, { exact: true }).click();
+    await page.waitForURL(/students\//);
+    await page.goBack();
+    assert.equal(await page.getByRole("searchbox").inputValue(), "student-");
+    assert.deepEqual(await column(page), order);
+    assert.deepEqual(await inView(page), { name: before.name, scrolled: true });
+
+    await page.getByRole("button", { name: "Student" }).click();
+    assert.equal((await inView(page)).scrolled, false);
+  }));
+
+test("a class that is wholly unmarked needs a person's look", () =>
+  visit(index, devices.desktop, async (page) => {
+    assert.match(await page.locator("#attention").innerText(), /Not marked yet .* 1000 students/);
   }));
 
 test("the distribution counts everyone once", () =>

@@ -19,7 +19,7 @@ import {
 /** @typedef {import("./support.js").Page} Page */
 
 const castle = grade("castle", join(repository, "submissions/castle"));
-const stratego = grade("stratego", join(repository, "submissions/stratego"));
+const stratego = grade("stratego", join(repository, "submissions/stratego"), "--no-repair");
 
 /** @param {{ out: string }} graded @param {string} id */
 const pageOf = ({ out }, id) => join(out, "students", `${id}.html`);
@@ -40,6 +40,7 @@ for (const [name, device] of Object.entries(devices)) {
       await visit(file, device, async (page) => {
         await assertFitsItsScreen(page);
         await assertAccessible(page);
+        assert.doesNotMatch(await page.locator("body").innerText(), /`\S+`/, file);
       });
     }
   });
@@ -122,6 +123,55 @@ test("a phone shows both boards side by side, zoomed in on the difference", () =
     assert(ring && ring.width >= 18);
   }));
 
+test("the arrow keys step wherever the focus is, and Back keeps the step", () =>
+  visit(tieWins, devices.desktop, async (page) => {
+    const first = await step(page);
+    await page.keyboard.press("ArrowRight");
+    await page.locator("summary").focus();
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await step(page), first + 2);
+    await page.goto("about:blank");
+    await page.goBack();
+    assert.equal(await page.locator(".slider output").innerText(), `Step ${first + 2}`);
+  }));
+
+test("on a phone the zoom follows the soldiers, and a diff shows its change", () =>
+  visit(tieWins, devices.phone, async (page) => {
+    const mark = await page.locator(".diff mark").first().boundingBox();
+    assert(mark && mark.x > 100 && mark.x + mark.width < 340, JSON.stringify(mark));
+    const views = new Set();
+    while ((await step(page)) > 2) {
+      await page.keyboard.press("ArrowLeft");
+      assert.match((await page.locator(".expected .piece").allTextContents()).join(), /S/);
+      views.add(await page.locator(".expected svg").getAttribute("viewBox"));
+    }
+    assert(views.size > 3);
+  }));
+
+test("a page leads with the line in the student's own code, and staff see the patch", async () => {
+  const { repair } = castle.results.submissions.find(
+    (/** @type {{ id: string }} */ one) => one.id === "last-tie-wins",
+  );
+  await visit(tieWins, devices.phone, async (page) => {
+    const line = page.locator("main > :first-child .here").first();
+    assert.equal(await line.locator(".at").innerText(), String(repair.places[0].line));
+    assert.equal((await line.locator("code").innerText()).trim(), repair.places[0].text.trim());
+  });
+  await visit(join(castle.out, "index.html"), devices.desktop, async (page) => {
+    await page.locator("#repairs").getByText("last-tie-wins").click();
+    assert.match(await page.locator("#repairs [open] pre").innerText(), /^@@/m);
+    assert.match(await page.locator("#mistakes").innerText(), /Slip: /);
+  });
+});
+
+test("a Stratego row says what failed", () =>
+  visit(join(stratego.out, "index.html"), devices.desktop, async (page) => {
+    assert.match(
+      await page.locator("tr", { hasText: "never-seeded" }).innerText(),
+      /random\/varies/,
+    );
+  }));
+
 test("a difference in the status line alone is said in words", () =>
   visit(pageOf(castle, "health-below-zero"), devices.desktop, async (page) => {
     assert.equal(await page.locator(".finding").innerText(), "The text under the boards differs.");
@@ -130,5 +180,10 @@ test("a difference in the status line alone is said in words", () =>
 test("a Stratego page shows the offending board, and where the pieces fell", () =>
   visit(pageOf(stratego, "flag-off-row"), devices.desktop, async (page) => {
     assert.match(await page.locator(".square.marked").first().innerText(), /\[F\]\s+(blue|red)/);
-    assert((await page.locator(".tally td").count()) > 0);
+    const faulty = page.locator(".tally td.faulty");
+    const rows = await faulty.evaluateAll((all) =>
+      all.map((one) => one.parentElement?.textContent?.trim()),
+    );
+    assert(rows.length > 0 && rows.every((row) => /^[BD]\d/.test(row ?? "")), rows.join());
+    assert.match(await page.locator(".tally .legend").innerText(), /F Flag/);
   }));

@@ -10,6 +10,7 @@ use crate::export::binary::Binary;
 use crate::export::gradescope::{self, Container};
 use crate::pack::Pack;
 use crate::pipeline::{Grader, Options};
+use crate::score::guard::ensure_replaceable;
 use crate::text;
 
 const MAX_MINUTES: u64 = 40;
@@ -35,6 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    ensure_replaceable(&args.out, args.binary.as_deref().as_slice())?;
     let binary = Binary::read(args.binary.as_deref())?;
     binary.ensure_static_linux()?;
     if !binary.is_x86_64() {

@@ -9,6 +9,7 @@ use crate::cli::{Status, print, warn};
 use crate::export::binary::Binary;
 use crate::export::kit;
 use crate::pipeline::{Environment, Grader, Options};
+use crate::score::guard::ensure_replaceable;
 use crate::text;
 
 /// Write one archive with which students check their work, without hidden cases or a solution
@@ -27,6 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let pack = args.pack.open()?;
+    ensure_replaceable(&args.out, args.binary.as_deref().as_slice())?;
     let binary = Binary::read(args.binary.as_deref())?;
     match binary.ensure_static_linux() {
         Err(_) if args.binary.is_some() => {

@@ -9,7 +9,8 @@ use crate::cli::{self, Status};
 use crate::export::sources;
 use crate::files::ensure_outside;
 use crate::pack::Pack;
-use crate::score::stored;
+use crate::score::folder;
+use crate::score::guard::ensure_replaceable;
 use crate::{intake, kinds, text};
 
 /// Write one folder of sources for each student, for a plagiarism tool
@@ -35,7 +36,11 @@ pub fn run(args: Args) -> Result<Status> {
     let class = intake::read_class(&args.class, &recipe.expected_names())?;
     ensure_outside(&args.out, &args.class)?;
     class.notices.iter().for_each(|notice| cli::warn(notice));
-    let results = args.results.as_deref().map(stored::load).transpose()?;
+    ensure_replaceable(&args.out, args.results.as_deref().as_slice())?;
+    // A marker may have chosen another attempt since the class was graded.
+    let latest = args.results.as_deref().map(folder::latest).transpose()?;
+    latest.iter().flat_map(|latest| &latest.warnings).for_each(|warning| cli::warn(warning));
+    let results = latest.map(|latest| latest.results);
     let written = sources::write(&class, results.as_ref(), &args.out)?;
     cli::print(format!(
         "Wrote the sources of {} to {}.\n{}{}",

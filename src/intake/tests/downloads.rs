@@ -241,3 +241,48 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn brightspace_gives_each_student_their_attempts_in_order_of_time() {
+    let entries: Entries = &[
+        ("40001-9001 - Ann Lee-Doe - Feb 20, 2026 904 PM/castle.cpp", b"// newer"),
+        ("40001-9001 - Ann Lee-Doe - Feb 20, 2026 1104 AM/castle.cpp", CODE),
+        ("40001-9001 - Ann Lee-Doe - Feb 20, 2026 1104 AM/castle.h", b""),
+        ("40002-9001 - Bob Roe - Feb 1, 2026 1205 AM - castle.cpp", CODE),
+        ("40002-9001 - Bob Roe - Feb 1, 2026 1205 AM - design - 2026 v2.txt", b""),
+        ("40003-9001 - N0123456 - Cat Poe- 20 February 2026 2104 - hw.zip", &zip(PROJECT)),
+        ("40004-9001 - Dan Moe - 20 févr. 2026 21h04/castle.cpp", CODE),
+        ("index.html", b"<table>"),
+    ];
+    in_every_form(entries, |class| {
+        assert_eq!(ids(&class), ["40001", "40002", "40003", "40004"]);
+        assert!(class.unclaimed.is_empty() && class.notices.is_empty());
+        let [ann, bob, cat, dan] = &class.submissions[..] else { unreachable!() };
+        let times = |one: &Submission| one.attempts.iter().map(|a| a.handed_in).collect::<Vec<_>>();
+        let at = |day, hour, minute| HandedIn::Local(date(2026, 2, day).at(hour, minute, 0, 0));
+        assert_eq!(times(ann), [at(20, 11, 4), at(20, 21, 4)]);
+        assert_eq!(last(ann).files["castle.cpp"], b"// newer");
+        assert_eq!(ann.name.as_deref(), Some("Ann Lee-Doe"));
+        assert_eq!(times(bob), [at(1, 0, 5)]);
+        assert_eq!(paths(&last(bob)), ["castle.cpp", "design - 2026 v2.txt"]);
+        assert_eq!((times(cat), cat.name.as_deref()), (vec![at(20, 21, 4)], Some("Cat Poe")));
+        assert_eq!(paths(&last(cat)), ["castle.cpp", "castle.h"]);
+        assert_eq!(times(dan), [HandedIn::Unknown]);
+    });
+}
+
+#[test]
+fn blackboard_is_read_in_another_language() {
+    let stored = "作业_s_1_尝试_2025-02-20-23-35-07_x.cpp";
+    let receipt = format!("姓名：见本 (s_1)\n\n文件：\n\t原始文件名：城.cpp\n\t文件名：{stored}\n");
+    let entries: Entries = &[
+        ("作业_s_1_尝试_2025-02-20-23-35-07.txt", receipt.as_bytes()),
+        (stored, CODE),
+        ("作业_s2_poging_2025-02-20-23-35-07_a.cpp", CODE),
+    ];
+    in_every_form(entries, |class| {
+        assert_eq!(ids(&class), ["s2", "s_1"]);
+        assert_eq!(class.submissions[1].name.as_deref(), Some("见本"));
+        assert_eq!(paths(&last(&class.submissions[1])), ["城.cpp"]);
+    });
+}

@@ -151,3 +151,13 @@ fn a_source_file_given_alone_brings_the_headers_beside_it() {
     assert_eq!(paths(&folder.upload("castle.cpp")), ["castle.cpp", "castle.h"]);
     assert_eq!(paths(&folder.upload("other.cpp")), ["other.cpp"]);
 }
+
+#[test]
+fn a_kit_around_the_work_is_no_part_of_it() {
+    let how_to = include_bytes!("../../export/kit/README.txt");
+    let kit: Entries =
+        &[("gridgrade", &elf(2)), ("pack/provided/a.cpp", b""), ("gridgrade-check.html", b"")];
+    let with = |readme: &[u8]| upload_of(&[kit, PROJECT, &[("README.txt", readme)]].concat());
+    assert_eq!(paths(&with(how_to)), ["castle.cpp", "castle.h"]);
+    assert_eq!(paths(&with(b"My design")), ["README.txt", "castle.cpp", "castle.h"]);
+}

@@ -1,5 +1,6 @@
 //! Each LMS, from its download through `grade` to the file to upload.
 
+mod feedback;
 mod safeguards;
 
 use crate::intake::{RIGHT, dir_with_pack, wrong, zip};
@@ -28,7 +29,7 @@ fn canvas_goes_from_a_download_to_an_upload() {
         ("dropped_1009_50004_main.cpp", RIGHT),
     ];
     dir.write("submissions.zip", zip(&download));
-    dir.grade(&["pack", "submissions.zip"]);
+    dir.grade(&["pack", "submissions.zip", "--no-repair"]);
     dir.write(
         "sheet.csv",
         "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;Notes;Quiz (11);Lab (2) (4321);Current Score\r\n\
@@ -40,7 +41,7 @@ fn canvas_goes_from_a_download_to_an_upload() {
          Absent;1004;1009;s4;A;;;7,00;\r\n",
     );
 
-    let said =
+    let printed =
         export(&dir, "canvas", &["--column", "lab (2)", "--maximum", "scale"]).expect(0).stdout;
     assert_eq!(
         dir.read("upload.csv"),
@@ -50,7 +51,7 @@ fn canvas_goes_from_a_download_to_an_upload() {
          '=1+1,1002,S2,s2,A,0\n"
     );
     assert_eq!(
-        said,
+        printed,
         "Wrote 2 grades under `Lab (2) (4321)` to upload.csv.\n\n\
          The upload will replace these grades (1):\n  1002 (=1+1): 8,50 -> 0\n\n\
          Left as they are in the LMS (1):\n  1003 (Excused): excused, or not set this assignment\n\n\
@@ -71,7 +72,7 @@ fn blackboard_goes_from_a_download_to_an_upload() {
         ("Lab_1_002_attempt_2025-02-20-12-00-00_main.cpp", &wrong()),
     ];
     dir.write("gradebook.zip", zip(&download));
-    let results = dir.grade(&["pack", "gradebook.zip"]);
+    let results = dir.grade(&["pack", "gradebook.zip", "--no-repair"]);
     assert_eq!(student(&results, "s_1")["attempt"], 2);
     let column = "Lab [A] [Total Pts: 100 Score] |123456";
     let sheet = format!(
@@ -103,7 +104,7 @@ fn moodle_goes_from_a_download_to_an_upload() {
         ("Locked_7003_assignsubmission_file/main.cpp", RIGHT),
     ];
     dir.write("download.zip", zip(&download));
-    dir.grade(&["pack", "download.zip"]);
+    dir.grade(&["pack", "download.zip", "--no-repair"]);
     let header = "Identifier,Full name,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments";
     let graded_at = "Thursday, 20 February 2025, 11:35 PM";
     dir.write(
@@ -117,9 +118,9 @@ fn moodle_goes_from_a_download_to_an_upload() {
         ),
     );
 
-    let said = export(&dir, "moodle", &[]).expect(0).stdout;
-    assert_holds(&said, "Participant 7003 (Locked): the grade is locked");
-    assert!(!said.contains("replace"), "{said}");
+    let printed = export(&dir, "moodle", &[]).expect(0).stdout;
+    assert_holds(&printed, "Participant 7003 (Locked): the grade is locked");
+    assert!(!printed.contains("replace"), "{printed}");
     let rows = uploaded(&dir);
     assert_eq!((rows.len(), rows[0].join(",").as_str()), (3, header));
     assert_eq!(rows[1][..6], ["Participant 7001", "Sample One", "100", "100.00", "Yes", "-"]);

@@ -36,9 +36,9 @@ fn provisional_scores_and_grader_errors_are_refused_until_told_how_to_treat_them
         CANVAS,
         json!([{"id": "1", "provisional": true}, {"id": "2", "score": null}, {"id": "3"}]),
     );
-    let said = export(&dir, "canvas", &[]).expect(2).stderr;
-    assert_holds(&said, "--skip-errors");
-    assert_holds(&said, "--provisional include");
+    let printed = export(&dir, "canvas", &[]).expect(2).stderr;
+    assert_holds(&printed, "--skip-errors");
+    assert_holds(&printed, "--provisional include");
     export(&dir, "canvas", &["--provisional", "include"]).expect(2);
     export(&dir, "canvas", &["--skip-errors"]).expect(2);
     assert!(!dir.path("upload.csv").exists());
@@ -148,4 +148,46 @@ fn a_comment_stays_text_and_never_overwrites_one_that_the_sheet_hides() {
     dir.write("sheet.csv", sheet.replace("Feedback to Learner", "Other"));
     assert_holds(export(&dir, "blackboard", &[]).expect(0).stderr, "No comments were added");
     assert_eq!(uploaded(&dir)[1], ["ann", "80"]);
+}
+
+#[test]
+fn a_groups_number_matches_no_participant_in_a_translated_worksheet() {
+    let sheet = "Identificador,Nombre completo,Estado,Grupo,Calificación,Calificación máxima\n\
+                 Participante 1,Ann Roe,Enviado,Equipo Lee,,100\nParticipante 42,Cat Lee,Enviado,Otro,,100\n";
+    let dir = dir_with(sheet, json!([{"id": "42", "name": "Equipo Lee"}]));
+    let column = ["--column", "Calificación"];
+    export(&dir, "moodle", &column).expect(0);
+    assert_eq!(grades(&dir), ["Participante 1 100"]);
+    dir.write("sheet.csv", sheet.replace("Equipo Lee", ""));
+    assert_holds(export(&dir, "moodle", &column).expect(2).stderr, "that number is");
+}
+
+#[test]
+fn moodles_drafts_and_late_rows_are_listed() {
+    let sheet = "Identifier,Full name,Status,Grade,Maximum grade\n\
+                 Participant 1,Ann,Draft (not submitted) -  - ,,100\n\
+                 Participant 2,Bob,Submitted for grading - 3 mins 31 secs late - Released -  - ,,100\n\
+                 Participant 3,Cat,Submitted for grading - Graded,,100\n";
+    let dir = dir_with(sheet, json!([{"id": "1"}, {"id": "2"}, {"id": "3"}]));
+    let english = export(&dir, "moodle", &[]).expect(0).stdout;
+    let german =
+        sheet.replace("Identifier", "ID").replace("Draft", "Entwurf").replace("late", "später");
+    dir.write("sheet.csv", german);
+    for printed in [english, export(&dir, "moodle", &[]).expect(0).stdout] {
+        assert_holds(&printed, "check these (2):\n  Participant 1 (Ann)");
+        assert_holds(&printed, "Participant 2 (Bob): Submitted for grading - 3 mins");
+    }
+}
+
+#[test]
+fn a_comment_that_the_upload_could_spoil_is_warned_of() {
+    let sheet = "Username,Lab [Total Pts: 100] |7,Feedback to Learner\nann,,\n";
+    let dir = dir_with(sheet, json!([{"id": "ann"}, {"id": "1"}]));
+    assert_holds(export(&dir, "blackboard", &[]).expect(0).stderr, "Ultra");
+    dir.write(
+        "sheet.csv",
+        "Identifier,Grade,Maximum grade,Feedback comments\nParticipant 1,,100,Use vector<int>\n",
+    );
+    assert_holds(export(&dir, "moodle", &[]).expect(0).stderr, "formatting");
+    assert!(uploaded(&dir)[1][3].starts_with("Use vector&lt;int&gt;<br><br>Score: 80"));
 }

@@ -132,3 +132,25 @@ fn a_binary_that_would_not_start_there_is_refused() {
         assert!(!dir.path("a.zip").exists());
     }
 }
+
+#[test]
+fn a_students_own_later_due_date_beats_the_packs_and_an_earlier_one_does_not() {
+    let dir = crate::intake::dir_with_pack();
+    let late = "[late]\ndue = \"2026-02-20 23:59\"\nzone = \"UTC\"\ntiers = []\n";
+    dir.write(MANIFEST, dir.read(MANIFEST) + late);
+    let exported = dir.run(&["export", "gradescope", "pack", "--out", "a.zip", "--minutes", "90"]);
+    assert_holds(exported.expect(0).stderr, "at most 40 minutes");
+    unzip(&dir, "a.zip", "autograder/source");
+    dir.write("autograder/submission/main.cpp", crate::intake::RIGHT);
+    for (created, own_due, score) in [(22, 23, 100.0), (22, 21, 0.0), (19, 18, 100.0)] {
+        let time = |day| format!("2026-02-{day}T12:00:00Z");
+        let users = json!([{ "assignment": { "due_date": time(own_due) } }]);
+        let metadata = json!({ "created_at": time(created), "users": users });
+        dir.write("autograder/submission_metadata.json", metadata.to_string());
+        dir.run(&["autograder", "autograder"]).expect(0);
+        assert_holds(
+            dir.read("autograder/results/results.json"),
+            &format!("{{\n  \"score\": {score:.1},"),
+        );
+    }
+}

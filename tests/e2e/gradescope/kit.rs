@@ -1,3 +1,6 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use super::*;
 use crate::support::assert_holds;
 
@@ -68,4 +71,99 @@ fn a_pack_of_hidden_cases_alone_makes_no_kit() {
     dir.write("pack/hidden/ambush.txt", SECRET_BOARD);
     let error = dir.run(&["export", "kit", "pack", "--out", "kit.zip"]).expect(2).stderr;
     assert_holds(error, "every case of pack is hidden");
+}
+
+#[test]
+fn neither_a_kit_nor_a_bundle_replaces_a_persons_file() {
+    let dir = TestDir::new();
+    dir.write("notes.zip", "Mine.");
+    for format in ["kit", "gradescope"] {
+        let error = dir.run(&["export", format, "castle", "--out", "notes.zip"]).expect(2).stderr;
+        assert_holds(error, "not an earlier export");
+    }
+}
+
+const SUM: &str = "#include <cstdio>\nint main() {\n  int a, b;\n  std::scanf(\"%d %d\", &a, &b);\n  std::printf(\"%d\\n\", a + b);\n}\n";
+
+/// A kit for adding two numbers, unpacked as `home/sum-kit`.
+fn sum_kit(hints: &str) -> TestDir {
+    let dir = TestDir::new();
+    let settings = "format = 1\nkind = \"program\"\nname = \"sum\"\nsolution = \"solution\"";
+    dir.write(MANIFEST, format!("{settings}\nhints = \"{hints}\"\n"));
+    dir.write("pack/solution/main.cpp", SUM);
+    for (stem, input) in [("a", "2 3"), ("b", "7 0"), ("c", "10 -4"), ("hidden/secret", "8 8")] {
+        dir.write(format!("pack/{stem}.in"), input);
+    }
+    dir.run(&["export", "kit", "pack", "--out", "kit.zip"]).expect(0);
+    unzip(&dir, "kit.zip", "home");
+    dir
+}
+
+fn in_kit(dir: &TestDir, arguments: &[&str]) -> Command {
+    let mut command = Command::new(dir.path("home/sum-kit/gridgrade"));
+    command.arg("check").args(arguments).current_dir(dir.path("home/sum-kit"));
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command
+}
+
+#[test]
+fn check_alone_finds_the_pack_and_the_work_or_says_what_it_lacks() {
+    let dir = sum_kit("line");
+    let check = |arguments: &[&str]| Outcome::of(&mut in_kit(&dir, arguments));
+    assert_holds(check(&[]).expect(2).stderr, "Your work was not found");
+    dir.write("home/beside/main.cpp", SUM);
+    assert_holds(check(&[]).expect(0).stderr, "home/beside");
+    dir.write("home/sum-kit/first/src/main.cpp", SUM);
+    assert_holds(check(&[]).expect(0).stderr, "sum-kit/first");
+    dir.write("home/sum-kit/second/main.cpp", SUM);
+    assert_holds(check(&[]).expect(2).stderr, "any of first and second");
+    check(&["second"]).expect(0);
+    Outcome::of(in_kit(&dir, &[]).current_dir(dir.path("home/beside"))).expect(0);
+    let elsewhere = Outcome::of(dir.command(&["check"]).current_dir(dir.path("home/beside")));
+    assert_holds(elsewhere.expect(2).stderr, "which assignment");
+}
+
+#[test]
+fn watching_checks_again_on_a_save_and_keeps_the_page_up_to_date() {
+    let dir = sum_kit("line");
+    dir.write("home/sum-kit/main.cpp", SUM.replace("a + b", "a - b"));
+    dir.write("bin/xdg-open", "#!/bin/sh\necho \"$1\" > ../opened\n");
+    dir.set_mode("bin/xdg-open", 0o755);
+    let path = format!("{}:{}", dir.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut command = in_kit(&dir, &["--watch", "--open"]);
+    let mut watcher =
+        command.env("PATH", path).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(watcher.stderr.take().unwrap()).lines();
+    let mut next_page = || {
+        lines.find(|line| line.as_ref().unwrap().starts_with("Waiting"));
+        std::fs::read_to_string(dir.path("home/sum-kit/gridgrade-check.html")).unwrap_or_default()
+    };
+    let failing = next_page();
+    dir.write("home/sum-kit/main.cpp", SUM);
+    let passing = next_page();
+    watcher.kill().unwrap();
+    watcher.wait().unwrap();
+    assert_holds(failing, "main.cpp, line 5, in main");
+    assert_holds(passing, "Passed all");
+    assert_holds(dir.read("home/opened"), "sum-kit/gridgrade-check.html");
+}
+
+#[test]
+fn the_kit_gradescope_and_json_give_the_same_hint_and_no_patch() {
+    let dir = sum_kit("function");
+    dir.write("autograder/submission/main.cpp", SUM.replace("a + b", "a - b"));
+    dir.run(&["export", "gradescope", "pack", "--out", "bundle.zip"]).expect(0);
+    unzip(&dir, "bundle.zip", "autograder/source");
+    let staff = dir.run(&["autograder", "autograder"]).expect(0).stdout;
+    assert_holds(staff, "a + b");
+
+    let kit = Outcome::of(&mut in_kit(&dir, &["../../autograder/submission"])).expect(1).stdout;
+    let json = dir.run(&["check", "pack", "autograder/submission", "--json"]).expect(1).stdout;
+    assert_holds(&json, "case/hidden case 1");
+    for shown in [kit, json, dir.read("autograder/results/results.json")] {
+        assert_holds(&shown, "Look at the arithmetic");
+        for secret in ["a + b", "a - b", "line 5", "secret"] {
+            assert!(!shown.contains(secret), "`{secret}` in {shown}");
+        }
+    }
 }

@@ -123,8 +123,8 @@ fn of_free_wording(comparison: &Comparison, cases: &[&Case]) -> Vec<String> {
             .iter()
             .map(|span| format!("\"{}\"", String::from_utf8_lossy(&expected[span.clone()])));
         warnings.push(format!(
-            "the cases cannot tell whether {} is an answer or wording, since it never changes. It is \
-             not checked. If it is an answer, add a case where it differs; if not, `ignore_lines` can say so.",
+            "the cases cannot tell answers from wording in {}, which no case changes, so it is not \
+             checked. Add a case where it differs. If it is wording, name its line in `ignore_lines`.",
             text::some_of(BTreeSet::from_iter(phrases), 3)
         ));
     }

@@ -65,28 +65,31 @@ impl Mismatch {
 
     pub fn in_words(&self, expected: &[u8], actual: &[u8]) -> String {
         let quoted = |text: &[u8]| contrast::quoted(text, b"");
-        let line = |span: &Range<usize>| line_number(actual, span.start);
-        let due = self.expected.get(self.right).map(|span| &expected[span.clone()]);
-        let which = match self.expected.len() {
-            1 => "The answer".to_owned(),
-            count => format!("Answer {} of {count}", self.right + 1),
+        let (due, given) = (self.expected.get(self.right), self.actual.get(self.right));
+        let line = given.map_or(0, |span| line_number(actual, span.start));
+        // After an answer too few or too many, the others are one place off.
+        let comes_later = |text: &[u8], spans: &[Range<usize>], output: &[u8]| {
+            spans.iter().skip(self.right + 1).any(|span| output[span.clone()].eq_ignore_ascii_case(text))
         };
-        match (due, self.actual.get(self.right)) {
-            (Some(due), Some(given)) if *due == actual[given.clone()] => {
-                format!("{which}, {}, has the wrong label in line {}.", quoted(due), line(given))
+        let (has_too_few, has_too_many) =
+            (self.actual.len() < self.expected.len(), self.actual.len() > self.expected.len());
+        let is_missing = given.is_some_and(|span| has_too_few && comes_later(&actual[span.clone()], &self.expected, expected));
+        let is_extra = due.is_some_and(|span| has_too_many && comes_later(&expected[span.clone()], &self.actual, actual));
+        let due = due.filter(|_| !is_extra).map(|span| with_its_words(expected, &self.expected, span));
+        let given = given.filter(|_| !is_missing).map(|span| with_its_words(actual, &self.actual, span));
+        match (due, given) {
+            (Some(due), Some(given)) if due == given => {
+                format!("The answer {} in line {line} has the wrong label, or the wrong place.", quoted(due))
             }
-            (Some(due), Some(given)) => {
-                let got = &actual[given.clone()];
-                let [due, got] = [contrast::quoted(due, got), contrast::quoted(got, due)];
-                format!("{which} should be {due}, but line {} has {got}.", line(given))
-            }
-            (Some(due), None) => format!("{which}, {}, was not found in the output.", quoted(due)),
-            (None, Some(given)) => format!(
-                "Line {} has {}, which counts as an answer, but no {} is expected there.",
-                line(given),
-                quoted(&actual[given.clone()]),
-                if self.expected.is_empty() { "answer" } else { "further answer" }
+            (Some(due), Some(given)) => format!(
+                "The answer in line {line} should be {}, but it is {}.",
+                contrast::quoted(due, given),
+                contrast::quoted(given, due)
             ),
+            (Some(due), None) => format!("The answer {} is missing from the output.", quoted(due)),
+            (None, Some(given)) => {
+                format!("Line {line} has {}, which counts as an answer, and is one too many.", quoted(given))
+            }
             (None, None) if self.expected.is_empty() => {
                 "No answer is expected for this input, but that counts only once the program gets \
                  another input right."
@@ -112,6 +115,21 @@ impl Mismatch {
     }
 }
 
+/// An answer, with the words beside it that are answers too: "not prime".
+fn with_its_words<'a>(output: &'a [u8], spans: &[Range<usize>], answer: &Range<usize>) -> &'a [u8] {
+    /// Room for a small word between two.
+    const MAX_GAP: usize = 6;
+    let is_word = |span: &Range<usize>| output[span.clone()].iter().all(|byte| !byte.is_ascii() || byte.is_ascii_alphabetic() || *byte == b'\'');
+    let mut spans = spans.to_vec();
+    spans.sort_by_key(|span| span.start);
+    let mut runs = spans.chunk_by(|one, next| {
+        let gap = output.get(one.end..next.start);
+        is_word(one) && is_word(next) && gap.is_some_and(|gap| gap.len() <= MAX_GAP && !gap.contains(&b'\n'))
+    });
+    let run = runs.find(|run| run.contains(answer)).unwrap_or(std::slice::from_ref(answer));
+    &output[run[0].start..run[run.len() - 1].end]
+}
+
 /// A line's number, its text, and its marked characters.
 type MarkedLine = (usize, String, Vec<(usize, usize)>);
 
@@ -121,15 +139,17 @@ fn around(output: &[u8], spans: &[Range<usize>], focus: usize) -> Vec<MarkedLine
     const MAX_LINES: usize = 6;
     let focus = spans.get(focus).map_or(output.len(), |span| span.start);
     let focus_line = line_number(output, focus);
+    let mut spans = spans.to_vec();
+    spans.sort_by_key(|span| span.start);
     let lines = diff::lines(output, BlankLines::Ignored);
     let earlier = lines.clone().take_while(|line| line.number < focus_line).count();
     let shown = lines.skip(earlier.saturating_sub(BEFORE)).take(MAX_LINES);
-    shown.map(|line| marked(output, line, spans, focus)).collect()
+    shown.map(|line| marked(output, line, &spans, focus)).collect()
 }
 
 fn marked(output: &[u8], line: Line, spans: &[Range<usize>], focus: usize) -> MarkedLine {
     const WIDTH: usize = 150;
-    let start = line.text.as_ptr().addr() - output.as_ptr().addr();
+    let start = offset(output, line);
     let end = start + line.text.trim_ascii_end().len();
     let from = if (start + WIDTH - 20..end).contains(&focus) { focus - WIDTH / 2 } else { start };
     let to = end.min(from + WIDTH);
@@ -147,21 +167,29 @@ fn marked(output: &[u8], line: Line, spans: &[Range<usize>], focus: usize) -> Ma
     (line.number, if to < end { shown + "..." } else { shown }, marks)
 }
 
-/// The first lines of an output, with its answers in «guillemets».
+/// The first lines of an output that hold answers, with those in «guillemets».
 pub fn bracketed(output: &[u8], spans: &[Range<usize>]) -> String {
-    let bracket = |(_, text, marks): MarkedLine| {
+    const MAX_LINES: usize = 6;
+    let bracket = |line: Line| {
+        let start = offset(output, line);
+        let first = spans.get(spans.partition_point(|span| span.start < start))?;
+        let (_, text, marks) = marked(output, line, spans, first.start);
         let mut text: Vec<_> = text.chars().collect();
-        for (start, end) in marks.into_iter().rev() {
+        for &(start, end) in marks.iter().rev() {
             text.insert(end, '»');
             text.insert(start, '«');
         }
-        String::from_iter(text).replace("» «", " ").replace("»«", "")
+        (!marks.is_empty()).then(|| String::from_iter(text).replace("» «", " ").replace("»«", ""))
     };
-    let shown = around(output, spans, 0);
-    let last = shown.last().map_or(0, |(number, ..)| *number);
-    let goes_on = diff::lines(output, BlankLines::Ignored).any(|line| line.number > last);
-    let lines = shown.into_iter().map(bracket).chain(goes_on.then(|| "...".to_owned()));
-    Vec::from_iter(lines).join(" / ")
+    let mut lines: Vec<_> = diff::lines(output, BlankLines::Ignored).filter_map(bracket).take(MAX_LINES + 1).collect();
+    if let Some(beyond) = lines.get_mut(MAX_LINES) {
+        "...".clone_into(beyond);
+    }
+    if lines.is_empty() { "no answer".to_owned() } else { lines.join(" / ") }
+}
+
+fn offset(output: &[u8], line: Line) -> usize {
+    line.text.as_ptr().addr() - output.as_ptr().addr()
 }
 
 fn line_number(output: &[u8], at: usize) -> usize {

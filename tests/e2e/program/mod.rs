@@ -139,3 +139,25 @@ fn a_student_who_has_left_can_be_dropped() {
     };
     assert_eq!((size(&[]), size(&["--drop-absent"])), (2, 1));
 }
+
+#[test]
+fn neither_a_crash_nor_a_timeout_earns_more_than_the_program_without_it() {
+    let dir = TestDir::new();
+    let manifest = "kind = 'program'\n[judge]\nexit_status = true\n[limits]\ncpu_seconds = 0.2\n";
+    dir.write("lab/assignment.toml", format!("{manifest}[points]\ncase = 90\n[partial]\nshare = 1"));
+    for n in ["1", "2"] {
+        dir.write(format!("lab/{n}.in"), n);
+        dir.write(format!("lab/{n}.out"), format!("Start\n{n}\nEnd\n"));
+        dir.write(format!("lab/{n}.status"), "1");
+    }
+    let ends = [("plain", ""), ("crash", "abort();"), ("hang", "for (;;) {}")];
+    for (start, work) in [("stub", ""), ("real", "putchar(getchar());")] {
+        for (end, code) in ends {
+            let main = format!("int main() {{ puts(\"Start\"); {work} fflush(stdout); {code} }}");
+            dir.write(format!("class/{start}-{end}.cpp"), format!("#include <stdio.h>\n#include <stdlib.h>\n{main}"));
+        }
+    }
+    let results = dir.grade(&["lab", "class", "--no-repair"]);
+    let scores = |start| ends.map(|(end, _)| student(&results, &format!("{start}-{end}"))["score"].as_f64().unwrap());
+    assert_eq!((scores("stub"), scores("real")), ([0.0; 3], [30.0, 30.0, 0.0]));
+}

@@ -1,11 +1,12 @@
 //! Students' own wording, functions, files and checkers, wherever a pack can be used.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{TestDir, assert_holds, check_of, failures, student};
+use crate::support::{BINARY, Outcome, TestDir, assert_holds, check_of, failures, student};
 
 /// A program in C's library, which compiles quickly.
 fn program(body: &str) -> String {
@@ -30,23 +31,39 @@ fn submit(dir: &TestDir, name: &str, body: &str) {
 }
 
 fn grade(dir: &TestDir, flags: &[&str]) -> Value {
-    dir.grade(&[&["lab", "class"], flags].concat())
+    dir.grade(&[&["lab", "class", "--no-repair"], flags].concat())
 }
 
 fn message<'a>(results: &'a Value, id: &str, case: &str) -> &'a str {
     check_of(student(results, id), case)["message"].as_str().unwrap()
 }
 
-/// Unpacks an export's pack, without the binary beside it.
+/// Gives the folder of the pack in an export, made with a binary that is quicker to pack than ours.
 fn export(dir: &TestDir, format: &str) -> String {
-    // Any file will do as a kit's binary, and is quicker to pack than ours.
-    let binary = if format == "kit" { &["--binary", "/bin/true"][..] } else { &[] };
-    dir.run(&[&["export", format, "lab", "--out", "export.zip"], binary].concat()).expect(0);
-    let mut zip = zip::ZipArchive::new(fs::File::open(dir.path("export.zip")).unwrap()).unwrap();
-    zip.extract(dir.path(format)).unwrap();
+    dir.write("small.c", "const char name[] = \"gridgrade\"; void _start(void) {}");
+    let build = ["-x", "c", "-static", "-nostdlib", "small.c", "-o", "small"];
+    Outcome::of(Command::new("c++").args(build).current_dir(dir.path(""))).expect(0);
+    dir.run(&["export", format, "lab", "--out", &format!("{format}.zip"), "--binary", "small"]).expect(0);
+    let archive = fs::File::open(dir.path(format!("{format}.zip"))).unwrap();
+    zip::ZipArchive::new(archive).unwrap().extract(dir.path(format)).unwrap();
     let mut files = walkdir::WalkDir::new(dir.path(format)).into_iter().flatten();
     let manifest = files.find(|file| file.file_name() == "assignment.toml").unwrap();
     manifest.path().parent().unwrap().to_str().unwrap().to_owned()
+}
+
+/// On Gradescope, this student gets the score that they got in the class.
+fn assert_bundle_agrees(dir: &TestDir, results: &Value, id: &str) {
+    export(dir, "gradescope");
+    fs::create_dir(dir.path("autograder")).unwrap();
+    fs::rename(dir.path("gradescope"), dir.path("autograder/source")).unwrap();
+    fs::remove_file(dir.path("autograder/source/gridgrade")).unwrap();
+    symlink(BINARY, dir.path("autograder/source/gridgrade")).unwrap();
+    fs::rename(dir.path(format!("class/{id}")), dir.path("autograder/submission")).unwrap();
+    dir.write("autograder/submission_metadata.json", r#"{"created_at": "2026-02-20T12:00:00Z"}"#);
+    dir.run(&["gradescope", "autograder"]).expect(0);
+    let graded: Value = serde_json::from_str(&dir.read("autograder/results/results.json")).unwrap();
+    assert_eq!(graded["score"], student(results, id)["score"], "{graded:#}");
+    fs::rename(dir.path("autograder/submission"), dir.path(format!("class/{id}"))).unwrap();
 }
 
 /// The kit gives each student the class's verdicts on the public cases, and holds none of `secrets`.
@@ -56,7 +73,7 @@ fn assert_kit_agrees(dir: &TestDir, results: &Value, secrets: &[&str]) {
         let found = Command::new("grep").args(["-rli", secret, &kit]).output().unwrap();
         assert!(found.stdout.is_empty(), "the kit holds {secret}");
     }
-    dir.run(&["grade", &kit, "class", "--out", "kit-out"]).expect(0);
+    dir.run(&["grade", &kit, "class", "--out", "kit-out", "--no-repair"]).expect(0);
     let in_kit: Value = serde_json::from_str(&dir.read("kit-out/results.json")).unwrap();
     for own in in_kit["submissions"].as_array().unwrap() {
         let graded = student(results, own["id"].as_str().unwrap());
@@ -95,14 +112,15 @@ fn only_answers_count_in_the_class_the_kit_and_other_cases() {
     assert_eq!(student(&results, "own-words")["score"], 100.0);
     assert_eq!(failures(student(&results, "wrong-sum")).len(), 4);
     assert_eq!(failures(student(&results, "one-word")), ["case/d"]);
-    assert!(failures(student(&results, "both-words")).contains(&"case/d"));
+    assert_eq!(failures(student(&results, "both-words")).len(), 4);
     assert_eq!(
         message(&results, "wrong-sum", "case/a"),
-        r#"Answer 1 of 2 should be "240", but line 2 has "32"."#
+        r#"The answer in line 2 should be "240", but it is "32"."#
     );
     let diff = &check_of(student(&results, "wrong-sum"), "case/a")["evidence"][1]["lines"];
     assert_eq!(diff[1]["marks"], serde_json::json!([[22, 25], [27, 34]]), "{diff}");
-    assert_kit_agrees(&dir, &results, &["overtime", "6157"]);
+    assert_kit_agrees(&dir, &results, &["overtime", "Pay: 6157"]);
+    assert_bundle_agrees(&dir, &results, "own-words");
     assert_holds(dir.run(&["audit", "lab"]).stdout, "«240»");
 
     dir.write("more/only.in", "50 2");
@@ -118,7 +136,7 @@ fn cases_that_cannot_tell_answers_from_wording_are_warned_of() {
         &format!(r#"{PAY} printf("Pay: %d\nWeek: %s\n", pay, week);"#),
         &PAY_CASES[..2],
     );
-    let warnings = || dir.run(&["grade", "lab", "class", "--out", "out"]).expect(0).stderr;
+    let warnings = || dir.run(&["grade", "lab", "class", "--out", "out", "--no-repair"]).expect(0).stderr;
     dir.write("class/other.sh", "#!/bin/sh\necho Wage 240 regular\n");
     assert_holds(warnings(), "\"Week: regular\"");
     fs::remove_file(dir.path("lab/b.in")).unwrap();
@@ -138,8 +156,8 @@ fn patterns_say_exactly_what_counts() {
     submit(&dir, "twice", &say(r#""%d is the pay %s, 0 is the pay", pay, week"#));
     let results = grade(&dir, &[]);
     assert_eq!(student(&results, "own-words")["score"], 100.0);
-    assert_holds(message(&results, "twice", "case/a"), "no further answer is expected");
-    assert_kit_agrees(&dir, &results, &["6157"]);
+    assert_holds(message(&results, "twice", "case/a"), "is one too many");
+    assert_kit_agrees(&dir, &results, &["6157 is"]);
 }
 
 #[test]
@@ -172,6 +190,7 @@ fn files_and_the_exit_status_are_compared() {
     assert_holds(message(&results, "no-file", "case/a"), "did not write the file out.txt");
     assert_eq!(check_of(student(&results, "no-file"), "case/refused")["verdict"], "crash");
     assert_kit_agrees(&dir, &results, &["8642"]);
+    assert_bundle_agrees(&dir, &results, "other-status");
 }
 
 #[test]
@@ -196,6 +215,7 @@ fn a_checker_accepts_any_right_answer_and_its_faults_are_nobodys_zero() {
     assert_holds(message(&results, "wrong", "case/a"), "The sum is not 10.");
     assert!(!results.to_string().contains("is not 7777"));
     assert_kit_agrees(&dir, &results, &["is not 7777", "tv_nsec"]);
+    assert_bundle_agrees(&dir, &results, "halves");
 
     dir.write("more/c.in", "3");
     assert_eq!(dir.check(&["lab", "class/halves", "--cases", "more"])["score"], 100.0);
@@ -229,6 +249,7 @@ fn a_missing_function_fails_only_the_cases_that_call_it() {
     assert_eq!(failures(student(&results, "ann")), ["case/largest", "case/below-zero"]);
     assert_holds(message(&results, "ann", "case/largest"), "largest");
     assert_kit_agrees(&dir, &results, &["largest of -8", "int best"]);
+    assert_bundle_agrees(&dir, &results, "ann");
 
     dir.write("more/one.main.cpp", "#include <cstdio>\n#include \"arrays.h\"\nint main() { int a[] = {4}; printf(\"%f\", mean(a, 1)); }");
     assert!(failures(&dir.check(&["lab", "class/ann", "--cases", "more"])).is_empty());

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use super::tokens::{Commas, Id, Sort, Token, Tokens, hash};
+use super::tokens::{Commas, Id, Phrase, Sort, Token, Tokens, hash};
 use super::{Example, Role};
 
 /// Stands for a list of values in a shape.
@@ -41,11 +41,17 @@ pub fn find<'a>(examples: &[Example<'a>], commas: Commas) -> Vec<Output<'a>> {
     let opening = examples.iter().skip(1).map(shared).min().unwrap_or(0);
     let mut outputs: Vec<_> =
         examples.iter().map(|example| Output::new(example, commas, opening)).collect();
+    // A banner is left out here, since its author may share a name with somebody in the input.
+    let spellings: Vec<_> = outputs.iter().map(|output| HashSet::<Id>::from_iter(output.spellings())).collect();
+    let is_fixed = |spelling: &Id| outputs.len() > 1 && spellings.iter().all(|own| own.contains(spelling));
+    let fixed: HashSet<_> = spellings.iter().flatten().copied().filter(is_fixed).collect();
     let own_words = outputs.iter().flat_map(|output| {
-        output.tokens.all.iter().map(|token| token.id).filter(|id| !output.given.contains(id))
+        let phrases = output.tokens.phrases.iter().zip(output.spellings());
+        let tokens = phrases.filter(|(_, spelling)| !fixed.contains(spelling)).flat_map(|(p, _)| p.tokens.clone());
+        tokens.map(|at| output.id(at)).filter(|id| !output.given.contains(id))
     });
     let own_words: HashSet<_> = own_words.collect();
-    outputs.iter_mut().for_each(|output| output.find_lists(&own_words));
+    outputs.iter_mut().for_each(|output| output.find_lists(&own_words, &fixed));
     set_apart_standing_numbers(&mut outputs);
 
     let mut places: HashMap<Id, Vec<(usize, Vec<usize>)>> = HashMap::new();
@@ -91,7 +97,7 @@ fn pool_by_start(outputs: &mut [Output]) {
             }
         }
     }
-    for pool in pools.values() {
+    for (&column, pool) in &pools {
         let columns: HashSet<_> =
             pool.iter().map(|&(index, at)| outputs[index].columns[at]).collect();
         let in_output =
@@ -105,7 +111,7 @@ fn pool_by_start(outputs: &mut [Output]) {
             && pool.iter().all(|&(index, at)| outputs[index].id(at) == first);
         let role = if is_constant { Role::Constant } else { role_of(outputs, &cells, true) };
         if role != Role::Answer {
-            pool.iter().for_each(|&(index, at)| outputs[index].roles[at] = role);
+            for &(index, at) in pool { (outputs[index].columns[at], outputs[index].roles[at]) = (Some(column), role); }
         }
     }
 }
@@ -126,14 +132,20 @@ impl<'a> Output<'a> {
         }
     }
 
-    fn find_lists(&mut self, own_words: &HashSet<Id>) {
-        let all = &self.tokens.all;
-        let is_value = |token: &Token| match token.sort {
-            Sort::Number => true,
-            Sort::Word => !own_words.contains(&token.id),
-            Sort::Symbol => false,
-        };
+    /// One for each phrase, equal for two that are alike to the last token.
+    fn spellings(&self) -> Vec<Id> {
+        let ids = |phrase: &Phrase| Vec::from_iter(phrase.tokens.clone().map(|at| self.id(at)));
+        self.tokens.phrases.iter().map(|phrase| hash(ids(phrase))).collect()
+    }
+
+    fn find_lists(&mut self, own_words: &HashSet<Id>, fixed: &HashSet<Id>) {
+        let (all, spellings) = (&self.tokens.all, self.spellings());
         for (number, phrase) in self.tokens.phrases.iter().enumerate() {
+            let is_value = |token: &Token| match token.sort {
+                Sort::Number => true,
+                Sort::Word => !own_words.contains(&token.id) && !fixed.contains(&spellings[number]),
+                Sort::Symbol => false,
+            };
             let (mut shape, mut gap, mut in_list) = (Vec::new(), 0..0, false);
             for index in phrase.tokens.clone() {
                 if !is_value(&all[index]) {

@@ -89,24 +89,28 @@ pub fn learn(examples: &[Example], public: usize, source: &str) -> (Vec<Key>, Vo
             .filter(|role| matches!(role, Role::Echo | Role::Counter))
             .for_each(|r| *r = Role::Answer);
     }
-    let is_text = is_text(&outputs, &source.to_lowercase());
+    let source = source.to_lowercase().replace("\\n", " ").replace("\\t", " ");
+    let is_text = is_text(&outputs, &source);
+    let spelt: HashSet<_> = source.split(|c: char| !c.is_alphabetic()).collect();
+    let is_made = |output: &Output, at: usize| {
+        let token = &output.tokens.all[at];
+        let word = || String::from_utf8_lossy(output.tokens.text(token)).to_lowercase();
+        is_text && token.sort == Sort::Word && (token.span.len() == 1 || !spelt.contains(&*word()))
+    };
     let mut vocabulary = Vocabulary { is_text, ..Vocabulary::default() };
     for (index, output) in outputs.iter_mut().enumerate() {
         for phrase in &output.tokens.phrases {
-            let words = phrase.tokens.clone().filter(|&at| is_own_answer(output, at));
-            let claim: Vec<_> = words.map(|at| output.id(at)).collect();
-            if is_text && !claim.is_empty() {
-                for at in phrase.tokens.clone() {
-                    let is_word = output.tokens.all[at].sort == Sort::Word;
-                    let is_part = is_word || output.given.contains(&output.id(at));
-                    if output.roles[at] == Role::Filler && is_part {
-                        output.roles[at] = Role::Answer;
-                    }
+            let words: Vec<_> = phrase.tokens.clone().filter(|&at| is_own_answer(output, at)).collect();
+            let is_computed = words.iter().any(|&at| is_made(output, at));
+            for at in phrase.tokens.clone().filter(|_| is_computed) {
+                let is_part = output.tokens.all[at].sort == Sort::Word || output.given.contains(&output.id(at));
+                if output.roles[at] == Role::Filler && is_part {
+                    output.roles[at] = Role::Answer;
                 }
             }
             // A kit holds the claims. A hidden case's own text, unlike a set phrase, is its secret.
-            if !claim.is_empty() && (index < public || !is_text) {
-                vocabulary.claims.insert(claim);
+            if !words.is_empty() && (index < public || !is_computed) {
+                vocabulary.claims.insert(words.iter().map(|&at| output.id(at)).collect());
             }
         }
         vocabulary.copies_words |= (0..output.roles.len()).any(|at| {
@@ -115,7 +119,7 @@ pub fn learn(examples: &[Example], public: usize, source: &str) -> (Vec<Key>, Vo
         });
     }
     let key =
-        |(index, output)| Key { only_copies, is_public: index < public, ..key(output, is_text) };
+        |(index, output): (usize, &Output)| Key { only_copies, is_public: index < public, ..key(output, &|at| is_made(output, at)) };
     (outputs.iter().enumerate().map(key).collect(), vocabulary)
 }
 
@@ -143,7 +147,8 @@ fn is_text(outputs: &[Output], source: &str) -> bool {
         && if source.is_empty() { reads_words && with_made_word > 1 } else { with_made_word > 0 }
 }
 
-fn key(output: &Output, is_text: bool) -> Key {
+/// `is_made` tells a word that the program computed from one that it has spelt out.
+fn key(output: &Output, is_made: &dyn Fn(usize) -> bool) -> Key {
     let mut key = Key::default();
     let mut shapes = HashSet::new();
     let mut loops = false;
@@ -164,7 +169,7 @@ fn key(output: &Output, is_text: bool) -> Key {
                     line: token.line,
                     column,
                     shape,
-                    is_exact: is_text || column.is_some(),
+                    is_exact: is_made(at) || column.is_some(),
                 }),
                 (Role::Echo | Role::Counter, Some(column)) => key.optional.push((token.id, column)),
                 _ if has_answer => _ = key.beside.insert(token.id),
@@ -173,7 +178,8 @@ fn key(output: &Output, is_text: bool) -> Key {
         }
     }
     let touch = |pair: &[Answer]| pair[0].span.end == pair[1].span.start;
-    if is_text || key.answers.windows(2).any(touch) {
+    let has_text = key.answers.iter().any(|answer| answer.is_exact && answer.column.is_none());
+ if has_text || key.answers.windows(2).any(touch) {
         key.order = Order::AsPrinted;
     } else if loops {
         key.order = Order::ByLine;
@@ -187,7 +193,8 @@ fn unchecked(output: &Output, number: usize, follows_an_answer: bool) -> Option<
     let phrase = &phrases[number];
     let (first, last) = (&all[phrase.tokens.start], &all[phrase.tokens.end - 1]);
     let roles = &output.roles[phrase.tokens.clone()];
-    if phrase.leads_in || phrase.asks {
+    let is_menu_item = roles[0] == Role::Constant && roles.len() > 2 && all[phrase.tokens.start + 1].sort == Sort::Symbol;
+    if phrase.leads_in || phrase.asks || is_menu_item {
         return None;
     }
     if let Some(at) = roles.iter().position(|role| *role == Role::Constant) {

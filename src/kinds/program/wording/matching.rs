@@ -83,11 +83,18 @@ impl Matcher<'_> {
                 return None;
             }
         }
-        let readings = [Reading::Every, Reading::Plain].into_iter();
-        let shown =
-            readings.map(|r| self.pair_up(samples[0], &outputs[0].tokens, &student.read(0, r)));
-        let distance = |m: &Mismatch| m.actual.len().abs_diff(m.expected.len());
-        shown.rev().min_by_key(distance)
+        let (sample, tokens) = (samples[0], &outputs[0].tokens);
+        let shown = [Reading::Plain, Reading::Every].into_iter().flat_map(|reading| {
+            let counts = student.read(0, reading);
+            [Order::AsPrinted, sample.key.order].map(|order| self.pair_up(sample, tokens, &counts, order))
+        });
+        // The likeliest has as many answers as are due, and words where words are due.
+        shown.min_by_key(|shown| {
+            let is_number = |output: &[u8], span: &Range<usize>| output[span.clone()].iter().any(u8::is_ascii_digit);
+            let pairs = shown.expected.iter().zip(&shown.actual);
+            let unlike = pairs.filter(|(due, given)| is_number(sample.expected, due) != is_number(tokens.bytes, given));
+            (shown.actual.len().abs_diff(shown.expected.len()), unlike.count())
+        })
     }
 
     fn same(&self, sample: Sample, answer: &Answer, token: &Token) -> bool {
@@ -108,24 +115,14 @@ impl Matcher<'_> {
 
     fn agrees(&self, sample: Sample, tokens: &Tokens, counts: &[Counts]) -> bool {
         let in_order = |order: Order| {
-            let rank = |sort: Sort, line: usize| match order {
-                Order::Any => (0, sort != Sort::Number),
-                Order::ByLine => (line, sort != Sort::Number),
-                Order::AsPrinted => (0, false),
-            };
-            let mut due: Vec<_> = sample.key.answers.iter().collect();
-            due.sort_by_key(|answer| rank(answer.sort, answer.line));
-            let given = tokens.all.iter().zip(counts).filter(|(_, c)| **c != Counts::Never);
-            let mut given: Vec<_> = given.collect();
-            given.sort_by_key(|(token, _)| rank(token.sort, token.line));
+            let (due, given) = arrange(sample.key, tokens, counts, order);
             // Each number is how many answers one way of pairing has used up.
             let mut pairings = BTreeSet::from([0]);
             for (token, counts) in given {
                 let fits =
                     |&&used: &&usize| due.get(used).is_some_and(|a| self.same(sample, a, token));
                 let advanced: Vec<_> = pairings.iter().filter(fits).map(|used| used + 1).collect();
-                if *counts == Counts::Must {
-                    pairings.clear();
+                if counts == Counts::Must { pairings.clear();
                 }
                 pairings.extend(advanced);
                 while pairings.len() > MAX_PAIRINGS {
@@ -139,21 +136,36 @@ impl Matcher<'_> {
     }
 
     /// What to show as the program's answers.
-    fn pair_up(&self, sample: Sample, tokens: &Tokens, counts: &[Counts]) -> Mismatch {
-        let due = &sample.key.answers;
-        let musts = counts.iter().filter(|counts| **counts == Counts::Must).count();
+    fn pair_up(&self, sample: Sample, tokens: &Tokens, counts: &[Counts], order: Order) -> Mismatch {
+        let (due, given) = arrange(sample.key, tokens, counts, order);
+        let musts = given.iter().filter(|(_, counts)| *counts == Counts::Must).count();
         let mut room = due.len().saturating_sub(musts);
         let (mut actual, mut right): (Vec<Range<usize>>, _) = (Vec::new(), 0);
-        for (token, counts) in tokens.all.iter().zip(counts) {
+        for (token, counts) in given {
             let fits = due.get(actual.len()).is_some_and(|answer| self.same(sample, answer, token));
-            if *counts == Counts::Must || *counts == Counts::May && fits && room > 0 {
-                room -= usize::from(*counts == Counts::May);
+            if counts == Counts::Must || fits && room > 0 {
+                room -= usize::from(counts == Counts::May);
                 right += usize::from(fits && right == actual.len());
                 actual.push(token.span.clone());
             }
         }
-        Mismatch { expected: sample.key.spans(), actual, right }
+        Mismatch { expected: due.iter().map(|answer| answer.span.clone()).collect(), actual, right }
     }
+}
+
+/// The expected answers, and the tokens that may be the program's, in the order of comparison.
+fn arrange<'a>(key: &'a Key, tokens: &'a Tokens, counts: &[Counts], order: Order) -> (Vec<&'a Answer>, Vec<(&'a Token, Counts)>) {
+    let rank = |sort: Sort, line: usize| match order {
+        Order::Any => (0, sort != Sort::Number),
+        Order::ByLine => (line, sort != Sort::Number),
+        Order::AsPrinted => (0, false),
+    };
+    let mut due: Vec<_> = key.answers.iter().collect();
+    due.sort_by_key(|answer| rank(answer.sort, answer.line));
+    let given = tokens.all.iter().zip(counts.iter().copied()).filter(|(_, c)| *c != Counts::Never);
+    let mut given: Vec<_> = given.collect();
+    given.sort_by_key(|(token, _)| rank(token.sort, token.line));
+    (due, given)
 }
 
 /// Whether the program uses the solution's own labels, but for each other's values.

@@ -12,6 +12,7 @@ use super::{Example, Role};
 
 /// Shapes are compared in pairs. A program with more of them prints free text, not set phrases.
 const MAX_COMPARED_SHAPES: usize = 200;
+const MAX_COMPARED_TOKENS: usize = 40;
 
 /// What the phrases of one shape have in common.
 struct Shape {
@@ -124,7 +125,8 @@ impl Table {
     }
 
     fn others(&self, shape: &Shape) -> impl Iterator<Item = &Shape> {
-        let limit = if self.shapes.len() > MAX_COMPARED_SHAPES { 0 } else { MAX_COMPARED_SHAPES };
+        let is_text = self.shapes.len() > MAX_COMPARED_SHAPES || shape.ids.len() > MAX_COMPARED_TOKENS;
+ let limit = if is_text { 0 } else { MAX_COMPARED_SHAPES };
         self.shapes.values().take(limit).filter(|other| other.ids != shape.ids && !other.asks)
     }
 

@@ -79,7 +79,7 @@ fn a_banner_a_prompt_and_an_echo_are_the_students_own() {
     let task = assignment(&["3 1 9", "2 8 6", "7 5 4", "0 3 4", "9 9 1"], "", &|g| {
         format!("Jo Teacher 2025\nEnter 3 numbers > {} is the median\n", median(g))
     });
-    task.marks(0, "Jo Teacher 2025 / Enter 3 numbers > «3» is the median");
+    task.marks(0, "Enter 3 numbers > «3» is the median");
     task.gives("+++++", &|g| format!("{BANNER}{}\n", median(g)));
     task.gives("+++++", &|g| format!("20261234\n{}\n", median(g)));
     task.gives("+++++", &|g| {
@@ -187,7 +187,7 @@ fn loops_may_have_their_own_labels_prompts_and_counters() {
             each(rows(g), |(y, sum)| format!("Year {y}: {sum}\n"))
         ),
     });
-    task.marks(0, "Enter amount: Enter years: / Year 1: «200» / Year 2: «400» / Year 3: «800» / Thank you all");
+    task.marks(0, "Year 1: «200» / Year 2: «400» / Year 3: «800»");
     task.marks(3, "Enter amount: Enter years: «Invalid amount» of «money»");
     let or_error = |g: &Given, table: String| {
         format!(
@@ -289,7 +289,7 @@ fn a_letter_among_set_words_is_the_answer() {
             )
         },
     );
-    task.marks(1, "Scale: A, B, C, D / Student has an «B» grade");
+    task.marks(1, "Student has an «B» grade");
     task.gives("++++++", &|g| {
         format!("A. B. Smith\nEnter a score: Letter: {}", letter(g).unwrap_or("Failed"))
     });
@@ -310,7 +310,7 @@ fn computed_text_counts_letter_for_letter() {
         "enter text result",
         &|g| format!("Enter text: Result: {}\nBack: {}\n", shift(&g.text), g.text),
     );
-    task.marks(0, "Enter text: Result: «Ifmmp, xpsme» / Back: Hello, world");
+    task.marks(0, "Enter text: Result: «Ifmmp, xpsme»");
     task.gives("++++", &|g| format!("{BANNER}Secret is {}\nPlain is {}", shift(&g.text), g.text));
     task.gives("--+-", &|g| {
         format!("Secret is {}\nPlain is {}", shift(&g.text).to_lowercase(), g.text)
@@ -391,6 +391,42 @@ fn a_menu_is_wording_however_often_it_is_shown() {
     task.gives("++++", &|g| session(g, "--- MENU ---\n[1] put in, [2] leave\n> ", "You have", 1));
     task.gives("++++", &|g| session(g, "", "", 1));
     task.gives("----", &|g| session(g, "1) add\n2) quit\nEnter one: ", "You have", 2));
+}
+
+#[test]
+fn set_phrases_stay_loose_beside_computed_text() {
+    let back = |g: &Given| String::from_iter(g.text.chars().rev());
+    let not = |g: &Given, not: &'static str| if back(g) == g.text { "" } else { not };
+    let task = assignment(&["level", "house", "sky", "noon"], "reversed is not a palindrome", &|g| {
+        format!("Reversed: {}\n{} is{} a palindrome\n", back(g), g.text, not(g, " not"))
+    });
+    task.gives("++++", &|g| format!("Palindromes, by Sky\nIt reads {}.\nThat is{} one: a Palindrome", back(g), not(g, "n't")));
+    task.gives("++++", &|g| format!("{}\n{}palindrome", back(g), not(g, "Not ")));
+    task.gives("+--+", &|g| format!("{}\n{}palindrome", g.text, not(g, "Not ")));
+}
+
+#[test]
+fn rows_may_repeat_the_input_that_their_answer_is_about() {
+    let rows = |g: &Given, row: &dyn Fn(usize, &str, i64, &str) -> String| {
+        let names = g.text.split(' ').step_by(2).zip(&g.n).enumerate();
+        let letter = |score| ["F", "C", "B", "A", "A"][(score as usize / 10).saturating_sub(6)];
+        each(names, |(at, (name, &score))| row(at + 1, name, score, letter(score)) + "\n")
+            + &format!("Best: {}", g.n.iter().max().unwrap())
+    };
+    let inputs = ["Ann 91 Bob 72", "Cy 50 Di 85 Ed 80", "Flo 70", "Gus 90 Hal 69 Ida 100 Jo 79"];
+    let task = assignment(&inputs, "gets a b c f", &|g| rows(g, &|_, name, _, letter| format!("{name} gets {letter}")));
+    task.gives("++++", &|g| BANNER.to_owned() + &rows(g, &|_, name, score, letter| format!("{name} scored {score}, a {letter}")));
+    task.gives("++++", &|g| rows(g, &|at, name, score, letter| format!("{at}. {name}\t{score}\t{letter}")));
+    task.gives("-++-", &|g| rows(g, &|_, _, score, letter| format!("{score} {}", letter.replace('A', "B"))));
+}
+
+#[test]
+fn a_word_belongs_to_its_row() {
+    let parity = |n: &i64, even: i64| if n % 2 == even { "even" } else { "odd" };
+    let task = assignment(&["3 8 5", "2 4", "7", "1 6"], "", &|g| each(&g.n, |n| format!("{n} is {}\n", parity(n, 0))));
+    task.marks(0, "3 is «odd» / 8 is «even» / 5 is «odd»");
+    task.gives("++++", &|g| each(&g.n, |n| format!("Next number: {}\n", parity(n, 0))));
+    task.gives("----", &|g| each(&g.n, |n| format!("{n}: {}\n", parity(n, 1))));
 }
 
 #[test]

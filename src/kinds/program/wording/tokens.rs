@@ -71,7 +71,7 @@ impl<'a> Tokens<'a> {
         Self::with_opening(bytes, commas, 0)
     }
 
-    /// Every output of this program starts with the same `opening` bytes, so a label there that
+    /// Every output of this program starts with the same `opening` bytes. A label at their end that
     /// stands before a whole phrase is a prompt: "Amount: 3 dimes".
     pub fn with_opening(bytes: &'a [u8], commas: Commas, opening: usize) -> Self {
         let mut tokens = Self { bytes, all: Vec::new(), phrases: Vec::new() };
@@ -108,7 +108,7 @@ impl<'a> Tokens<'a> {
                 b"?" => true,
                 b":" => {
                     let in_time = !is_spaced && previous.is_some_and(|t| t.sort == Sort::Number);
-                    let opens = token.span.end <= opening
+                    let opens = (token.span.end..line[line.len() - 1].span.end).contains(&opening)
                         && line.get(index + 2).is_some_and(|t| t.sort == Sort::Word);
                     before_text || !in_time && (asks || opens || index + 1 >= symbols_from)
                 }

@@ -109,7 +109,8 @@ impl<'a> Student<'a> {
         };
         page.read_values(reading);
         page.read_words();
-        page.drop_asides(reading);
+        page.drop_subjects();
+ page.drop_asides(reading);
         if self.outputs.len() == 1 {
             page.excuse_other_phrases();
         }

@@ -54,6 +54,23 @@ impl Page<'_> {
         values.any(|answer| self.output.given.contains(&answer.id))
     }
 
+    /// "91 is an A" names what its answer is about, where the solution's answer is the word alone.
+    pub(super) fn drop_subjects(&mut self) {
+        let (output, all) = (self.output, &self.output.tokens.all);
+        let (numbers, words): (Vec<_>, Vec<_>) = self.key.answers.iter().partition(|a| a.sort == Sort::Number);
+        let shapes: HashSet<_> = words.iter().map(|answer| answer.shape).collect();
+        if self.lacks_copy || numbers.iter().any(|answer| shapes.contains(&answer.shape)) {
+            return;
+        }
+        for phrase in &output.tokens.phrases {
+            let is_word_answer = |at: usize| self.counts[at] == Counts::Must && all[at].sort == Sort::Word;
+            if phrase.tokens.clone().any(is_word_answer) {
+                let is_copy = |&at: &usize| all[at].sort == Sort::Number && output.given.contains(&all[at].id);
+                phrase.tokens.clone().filter(is_copy).for_each(|at| self.counts[at] = self.counts[at].min(Counts::May));
+            }
+        }
+    }
+
     fn is_usual(&self, record: &Record) -> bool {
         2 * record.outputs.len() > self.student.outputs.len()
     }
@@ -118,7 +135,7 @@ impl Page<'_> {
         let answer_is_given = self.answer_is_given();
         let no_number_is_due = self.key.answers.iter().all(|answer| answer.sort != Sort::Number);
         let is_aside = |phrase: usize, at: usize| {
-            let (record, line) = (self.record(phrase, at), all[at].line);
+let (record, line) = (self.record(phrase, at), all[at].line);
             let is_copy =
                 output.given.contains(&output.id(at)) && !answer_is_given && record.hits == 0;
             let is_apart = self.is_usual(record)

@@ -93,7 +93,7 @@ fn diff(printer: &mut Printer, lines: &[DiffLine]) {
     let number = |line: Option<usize>| line.map(|line| line.to_string()).unwrap_or_default();
     let gutter = 2 * digits + 6;
     printer.line([styled(
-        "(- is the expected line and + is yours, each with its number; ^ marks what differs)",
+        "(- is the expected line and + is yours, each with its number; ^ marks what matters)",
         Style::Faint,
     )]);
     for (line, spans) in lines.iter().zip(window::fit(lines, printer.room().saturating_sub(gutter)))

@@ -60,7 +60,7 @@ fn assert_bundle_agrees(dir: &TestDir, results: &Value, id: &str) {
     symlink(BINARY, dir.path("autograder/source/gridgrade")).unwrap();
     fs::rename(dir.path(format!("class/{id}")), dir.path("autograder/submission")).unwrap();
     dir.write("autograder/submission_metadata.json", r#"{"created_at": "2026-02-20T12:00:00Z"}"#);
-    dir.run(&["gradescope", "autograder"]).expect(0);
+    dir.run(&["autograder", "autograder"]).expect(0);
     let graded: Value = serde_json::from_str(&dir.read("autograder/results/results.json")).unwrap();
     assert_eq!(graded["score"], student(results, id)["score"], "{graded:#}");
     fs::rename(dir.path("autograder/submission"), dir.path(format!("class/{id}"))).unwrap();

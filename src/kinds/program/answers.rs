@@ -69,17 +69,29 @@ impl Mismatch {
         let line = given.map_or(0, |span| line_number(actual, span.start));
         // After an answer too few or too many, the others are one place off.
         let comes_later = |text: &[u8], spans: &[Range<usize>], output: &[u8]| {
-            spans.iter().skip(self.right + 1).any(|span| output[span.clone()].eq_ignore_ascii_case(text))
+            spans
+                .iter()
+                .skip(self.right + 1)
+                .any(|span| output[span.clone()].eq_ignore_ascii_case(text))
         };
         let (has_too_few, has_too_many) =
             (self.actual.len() < self.expected.len(), self.actual.len() > self.expected.len());
-        let is_missing = given.is_some_and(|span| has_too_few && comes_later(&actual[span.clone()], &self.expected, expected));
-        let is_extra = due.is_some_and(|span| has_too_many && comes_later(&expected[span.clone()], &self.actual, actual));
-        let due = due.filter(|_| !is_extra).map(|span| with_its_words(expected, &self.expected, span));
-        let given = given.filter(|_| !is_missing).map(|span| with_its_words(actual, &self.actual, span));
+        let is_missing = given.is_some_and(|span| {
+            has_too_few && comes_later(&actual[span.clone()], &self.expected, expected)
+        });
+        let is_extra = due.is_some_and(|span| {
+            has_too_many && comes_later(&expected[span.clone()], &self.actual, actual)
+        });
+        let due =
+            due.filter(|_| !is_extra).map(|span| with_its_words(expected, &self.expected, span));
+        let given =
+            given.filter(|_| !is_missing).map(|span| with_its_words(actual, &self.actual, span));
         match (due, given) {
             (Some(due), Some(given)) if due == given => {
-                format!("The answer {} in line {line} has the wrong label, or the wrong place.", quoted(due))
+                format!(
+                    "The answer {} in line {line} has the wrong label, or the wrong place.",
+                    quoted(due)
+                )
             }
             (Some(due), Some(given)) => format!(
                 "The answer in line {line} should be {}, but it is {}.",
@@ -88,7 +100,10 @@ impl Mismatch {
             ),
             (Some(due), None) => format!("The answer {} is missing from the output.", quoted(due)),
             (None, Some(given)) => {
-                format!("Line {line} has {}, which counts as an answer, and is one too many.", quoted(given))
+                format!(
+                    "Line {line} has {}, which counts as an answer, and is one too many.",
+                    quoted(given)
+                )
             }
             (None, None) if self.expected.is_empty() => {
                 "No answer is expected for this input, but that counts only once the program gets \
@@ -119,12 +134,18 @@ impl Mismatch {
 fn with_its_words<'a>(output: &'a [u8], spans: &[Range<usize>], answer: &Range<usize>) -> &'a [u8] {
     /// Room for a small word between two.
     const MAX_GAP: usize = 6;
-    let is_word = |span: &Range<usize>| output[span.clone()].iter().all(|byte| !byte.is_ascii() || byte.is_ascii_alphabetic() || *byte == b'\'');
+    let is_word = |span: &Range<usize>| {
+        output[span.clone()]
+            .iter()
+            .all(|byte| !byte.is_ascii() || byte.is_ascii_alphabetic() || *byte == b'\'')
+    };
     let mut spans = spans.to_vec();
     spans.sort_by_key(|span| span.start);
     let mut runs = spans.chunk_by(|one, next| {
         let gap = output.get(one.end..next.start);
-        is_word(one) && is_word(next) && gap.is_some_and(|gap| gap.len() <= MAX_GAP && !gap.contains(&b'\n'))
+        is_word(one)
+            && is_word(next)
+            && gap.is_some_and(|gap| gap.len() <= MAX_GAP && !gap.contains(&b'\n'))
     });
     let run = runs.find(|run| run.contains(answer)).unwrap_or(std::slice::from_ref(answer));
     &output[run[0].start..run[run.len() - 1].end]
@@ -181,7 +202,8 @@ pub fn bracketed(output: &[u8], spans: &[Range<usize>]) -> String {
         }
         (!marks.is_empty()).then(|| String::from_iter(text).replace("» «", " ").replace("»«", ""))
     };
-    let mut lines: Vec<_> = diff::lines(output, BlankLines::Ignored).filter_map(bracket).take(MAX_LINES + 1).collect();
+    let mut lines: Vec<_> =
+        diff::lines(output, BlankLines::Ignored).filter_map(bracket).take(MAX_LINES + 1).collect();
     if let Some(beyond) = lines.get_mut(MAX_LINES) {
         "...".clone_into(beyond);
     }

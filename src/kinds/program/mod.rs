@@ -25,7 +25,9 @@ use written::Written;
 use super::Kind;
 use crate::compile::{Program, Recipe};
 use crate::engine::audit::Remark;
-use crate::engine::{CaseKind, Entry, Expected, Input, Judge, Outcome, Run, Subject, Suite, Tools};
+use crate::engine::{
+    CaseKind, Ending, Entry, Expected, Input, Judge, Outcome, Run, Subject, Suite, Tools,
+};
 use crate::evidence::Evidence;
 use crate::files::Files;
 use crate::pack::{self, CaseFile, Pack};
@@ -69,12 +71,12 @@ fn open(pack: &Pack, mut tools: Tools) -> Result<Box<dyn Judge>> {
         references: Vec::new(),
     };
     // A few cases given with --cases may be too alike to show what is wording.
-    if let (Some(own), Some(solution), Wording::Free) =
-        (&pack.before_swap, &tools.solution, console.comparison.options.wording)
-    {
+    if let (Some(own), Wording::Free) = (&pack.before_swap, console.comparison.options.wording) {
         for file in case::files(own).unwrap_or_default() {
             let (given, name) = (console.read(own, &file)?, own.shown_path(file.path));
-            let expected = Expected::Solution(solution.subject());
+            let solution = tools.solution.as_ref();
+            let expected =
+                solution.map_or(Expected::Missing, |own| Expected::Solution(own.subject()));
             console.examples.push(Case::of(given, expected, &name, &console.comparison)?);
         }
     }
@@ -209,6 +211,9 @@ impl CaseKind for Console {
         smallest: Option<Evidence>,
     ) -> Result<Vec<Evidence>> {
         let mut evidence = explain::given(case);
+        if run.ending == Ending::NotBuilt {
+            return Ok(evidence);
+        }
         let has_failed = run.failure("").is_some();
         let actual = Written::of(run);
         for stream in case.expected.streams.keys() {

@@ -29,7 +29,7 @@ fn the_template_grades_a_class_and_keeps_its_hidden_case() {
     submit(&dir, "whole-mean", &[("total / count", "int(total) / count")]);
     submit(&dir, "crashes", &[("if (count > 0)", "if (count == 0) __builtin_trap();")]);
     dir.write("class/stub.sh", "#!/bin/sh\necho Count: 3\n");
-    let results = dir.grade(&["lab", "class"]);
+    let results = dir.grade(&["lab", "class", "--no-repair"]);
 
     for (id, failed) in [
         ("correct", &[][..]),
@@ -47,7 +47,7 @@ fn the_template_grades_a_class_and_keeps_its_hidden_case() {
     assert_eq!(slip["points"], 18.0 * 0.75 * 0.5);
     assert!(!results.to_string().contains("4.25"), "the hidden case shows");
 
-    let shown = dir.run(&["check", "lab", "class/whole-mean"]).expect(1).stdout;
+    let shown = dir.run(&["check", "lab", "class/whole-mean", "--no-repair"]).expect(1).stdout;
     for part in ["scores.txt", "71.5", "Mean: 78.12"] {
         assert_holds(&shown, part);
     }
@@ -57,7 +57,7 @@ fn the_template_grades_a_class_and_keeps_its_hidden_case() {
 fn the_packs_options_decide_what_counts_as_equal() {
     let dir = lab();
     submit(&dir, "loose", &[("setprecision(2)", "setprecision(4)"), ("Mean", "MEAN")]);
-    let failed = || failures(&dir.check(&["lab", "class/loose"])).len();
+    let failed = || failures(&dir.check(&["lab", "class/loose", "--no-repair"])).len();
     assert_eq!(failed(), 4);
     dir.patch("lab/assignment.toml", "# tolerance", "tolerance");
     assert_eq!(failed(), 4);
@@ -109,7 +109,7 @@ fn the_students_own_main_wins_over_an_editors_and_a_person_is_told() {
     let dir = lab();
     dir.copy(SOLUTION, "class/ann/test_scores.cpp");
     dir.write("class/ann/main.cpp", "int main() {}");
-    let results = dir.grade(&["lab", "class"]);
+    let results = dir.grade(&["lab", "class", "--no-repair"]);
     assert_eq!(results["assignment"], "lab");
     assert_eq!(student(&results, "ann")["score"], 100.0);
     assert_holds(&student(&results, "ann")["attention"], "the program may be main.cpp");
@@ -123,7 +123,7 @@ fn a_program_that_hangs_on_the_shortest_inputs_keeps_its_other_points() {
         dir.write(format!("lab/only-{score}.in"), format!("{score}\n"));
     }
     submit(&dir, "ann", &[("if (count > 0)", "while (count == 1) {}\n if (count > 0)")]);
-    let results = dir.grade(&["lab", "class"]);
+    let results = dir.grade(&["lab", "class", "--no-repair"]);
     assert_eq!(check_of(student(&results, "ann"), "case/only-3")["verdict"], "timeout");
     assert_eq!(check_of(student(&results, "ann"), "case/three-scores")["verdict"], "pass");
 }
@@ -132,7 +132,7 @@ fn a_program_that_hangs_on_the_shortest_inputs_keeps_its_other_points() {
 fn a_student_who_has_left_can_be_dropped() {
     let dir = lab();
     submit(&dir, "ann", &[]);
-    dir.grade(&["lab", "class"]);
+    dir.grade(&["lab", "class", "--no-repair"]);
     fs::rename(dir.path("class/ann"), dir.path("class/bob")).unwrap();
     let size = |flags: &[&str]| {
         dir.grade(&[&["lab", "class"], flags].concat())["submissions"].as_array().unwrap().len()
@@ -144,7 +144,10 @@ fn a_student_who_has_left_can_be_dropped() {
 fn neither_a_crash_nor_a_timeout_earns_more_than_the_program_without_it() {
     let dir = TestDir::new();
     let manifest = "kind = 'program'\n[judge]\nexit_status = true\n[limits]\ncpu_seconds = 0.2\n";
-    dir.write("lab/assignment.toml", format!("{manifest}[points]\ncase = 90\n[partial]\nshare = 1"));
+    dir.write(
+        "lab/assignment.toml",
+        format!("{manifest}[points]\ncase = 90\n[partial]\nshare = 1"),
+    );
     for n in ["1", "2"] {
         dir.write(format!("lab/{n}.in"), n);
         dir.write(format!("lab/{n}.out"), format!("Start\n{n}\nEnd\n"));
@@ -154,10 +157,15 @@ fn neither_a_crash_nor_a_timeout_earns_more_than_the_program_without_it() {
     for (start, work) in [("stub", ""), ("real", "putchar(getchar());")] {
         for (end, code) in ends {
             let main = format!("int main() {{ puts(\"Start\"); {work} fflush(stdout); {code} }}");
-            dir.write(format!("class/{start}-{end}.cpp"), format!("#include <stdio.h>\n#include <stdlib.h>\n{main}"));
+            dir.write(
+                format!("class/{start}-{end}.cpp"),
+                format!("#include <stdio.h>\n#include <stdlib.h>\n{main}"),
+            );
         }
     }
     let results = dir.grade(&["lab", "class", "--no-repair"]);
-    let scores = |start| ends.map(|(end, _)| student(&results, &format!("{start}-{end}"))["score"].as_f64().unwrap());
+    let scores = |start| {
+        ends.map(|(end, _)| student(&results, &format!("{start}-{end}"))["score"].as_f64().unwrap())
+    };
     assert_eq!((scores("stub"), scores("real")), ([0.0; 3], [30.0, 30.0, 0.0]));
 }

@@ -43,7 +43,8 @@ fn export(dir: &TestDir, format: &str) -> String {
     dir.write("small.c", "const char name[] = \"gridgrade\"; void _start(void) {}");
     let build = ["-x", "c", "-static", "-nostdlib", "small.c", "-o", "small"];
     Outcome::of(Command::new("c++").args(build).current_dir(dir.path(""))).expect(0);
-    dir.run(&["export", format, "lab", "--out", &format!("{format}.zip"), "--binary", "small"]).expect(0);
+    dir.run(&["export", format, "lab", "--out", &format!("{format}.zip"), "--binary", "small"])
+        .expect(0);
     let archive = fs::File::open(dir.path(format!("{format}.zip"))).unwrap();
     zip::ZipArchive::new(archive).unwrap().extract(dir.path(format)).unwrap();
     let mut files = walkdir::WalkDir::new(dir.path(format)).into_iter().flatten();
@@ -136,7 +137,8 @@ fn cases_that_cannot_tell_answers_from_wording_are_warned_of() {
         &format!(r#"{PAY} printf("Pay: %d\nWeek: %s\n", pay, week);"#),
         &PAY_CASES[..2],
     );
-    let warnings = || dir.run(&["grade", "lab", "class", "--out", "out", "--no-repair"]).expect(0).stderr;
+    let warnings =
+        || dir.run(&["grade", "lab", "class", "--out", "out", "--no-repair"]).expect(0).stderr;
     dir.write("class/other.sh", "#!/bin/sh\necho Wage 240 regular\n");
     assert_holds(warnings(), "\"Week: regular\"");
     fs::remove_file(dir.path("lab/b.in")).unwrap();
@@ -244,12 +246,13 @@ fn a_missing_function_fails_only_the_cases_that_call_it() {
     let dir = TestDir::new();
     dir.run(&["init", "program", "lab", "--like", "functions"]).expect(0);
     dir.copy("cases/program-functions/solution", "class/ann");
+    dir.copy("cases/program-functions/solution", "class/bob");
     dir.patch("class/ann/arrays.cpp", "int largest(", "int biggest(");
     let results = grade(&dir, &[]);
     assert_eq!(failures(student(&results, "ann")), ["case/largest", "case/below-zero"]);
     assert_holds(message(&results, "ann", "case/largest"), "largest");
     assert_kit_agrees(&dir, &results, &["largest of -8", "int best"]);
-    assert_bundle_agrees(&dir, &results, "ann");
+    assert_bundle_agrees(&dir, &results, "bob");
 
     dir.write("more/one.main.cpp", "#include <cstdio>\n#include \"arrays.h\"\nint main() { int a[] = {4}; printf(\"%f\", mean(a, 1)); }");
     assert!(failures(&dir.check(&["lab", "class/ann", "--cases", "more"])).is_empty());

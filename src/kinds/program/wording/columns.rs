@@ -42,12 +42,16 @@ pub fn find<'a>(examples: &[Example<'a>], commas: Commas) -> Vec<Output<'a>> {
     let mut outputs: Vec<_> =
         examples.iter().map(|example| Output::new(example, commas, opening)).collect();
     // A banner is left out here, since its author may share a name with somebody in the input.
-    let spellings: Vec<_> = outputs.iter().map(|output| HashSet::<Id>::from_iter(output.spellings())).collect();
-    let is_fixed = |spelling: &Id| outputs.len() > 1 && spellings.iter().all(|own| own.contains(spelling));
+    let spellings: Vec<_> =
+        outputs.iter().map(|output| HashSet::<Id>::from_iter(output.spellings())).collect();
+    let is_fixed =
+        |spelling: &Id| outputs.len() > 1 && spellings.iter().all(|own| own.contains(spelling));
     let fixed: HashSet<_> = spellings.iter().flatten().copied().filter(is_fixed).collect();
     let own_words = outputs.iter().flat_map(|output| {
         let phrases = output.tokens.phrases.iter().zip(output.spellings());
-        let tokens = phrases.filter(|(_, spelling)| !fixed.contains(spelling)).flat_map(|(p, _)| p.tokens.clone());
+        let tokens = phrases
+            .filter(|(_, spelling)| !fixed.contains(spelling))
+            .flat_map(|(p, _)| p.tokens.clone());
         tokens.map(|at| output.id(at)).filter(|id| !output.given.contains(id))
     });
     let own_words: HashSet<_> = own_words.collect();
@@ -111,7 +115,9 @@ fn pool_by_start(outputs: &mut [Output]) {
             && pool.iter().all(|&(index, at)| outputs[index].id(at) == first);
         let role = if is_constant { Role::Constant } else { role_of(outputs, &cells, true) };
         if role != Role::Answer {
-            for &(index, at) in pool { (outputs[index].columns[at], outputs[index].roles[at]) = (Some(column), role); }
+            for &(index, at) in pool {
+                (outputs[index].columns[at], outputs[index].roles[at]) = (Some(column), role);
+            }
         }
     }
 }

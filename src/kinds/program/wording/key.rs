@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::columns::Output;
-use super::tokens::{Commas, Id, Sort};
+use super::tokens::{Commas, Id, Sort, Tokens};
 use super::{Example, Role, roles};
 
 /// The answers in one expected output.
@@ -90,6 +90,7 @@ pub fn learn(examples: &[Example], public: usize, source: &str) -> (Vec<Key>, Vo
             .for_each(|r| *r = Role::Answer);
     }
     let source = source.to_lowercase().replace("\\n", " ").replace("\\t", " ");
+    outputs.iter_mut().for_each(|output| drop_spelt_numbers(output, &source));
     let is_text = is_text(&outputs, &source);
     let spelt: HashSet<_> = source.split(|c: char| !c.is_alphabetic()).collect();
     let is_made = |output: &Output, at: usize| {
@@ -100,10 +101,12 @@ pub fn learn(examples: &[Example], public: usize, source: &str) -> (Vec<Key>, Vo
     let mut vocabulary = Vocabulary { is_text, ..Vocabulary::default() };
     for (index, output) in outputs.iter_mut().enumerate() {
         for phrase in &output.tokens.phrases {
-            let words: Vec<_> = phrase.tokens.clone().filter(|&at| is_own_answer(output, at)).collect();
+            let words: Vec<_> =
+                phrase.tokens.clone().filter(|&at| is_own_answer(output, at)).collect();
             let is_computed = words.iter().any(|&at| is_made(output, at));
             for at in phrase.tokens.clone().filter(|_| is_computed) {
-                let is_part = output.tokens.all[at].sort == Sort::Word || output.given.contains(&output.id(at));
+                let is_part = output.tokens.all[at].sort == Sort::Word
+                    || output.given.contains(&output.id(at));
                 if output.roles[at] == Role::Filler && is_part {
                     output.roles[at] = Role::Answer;
                 }
@@ -118,9 +121,38 @@ pub fn learn(examples: &[Example], public: usize, source: &str) -> (Vec<Key>, Vo
             is_word && output.roles[at] == Role::Answer && output.columns[at].is_some()
         });
     }
-    let key =
-        |(index, output): (usize, &Output)| Key { only_copies, is_public: index < public, ..key(output, &|at| is_made(output, at)) };
+    let key = |(index, output): (usize, &Output)| Key {
+        only_copies,
+        is_public: index < public,
+        ..key(output, &|at| is_made(output, at))
+    };
     (outputs.iter().enumerate().map(key).collect(), vocabulary)
+}
+
+/// A phrase that one case alone prints cannot show which of its numbers never change. The source
+/// does, where it spells one among its words: "Overtime at 1.5 times: ".
+fn drop_spelt_numbers(output: &mut Output, source: &str) {
+    let Tokens { bytes, all, phrases } = &output.tokens;
+    for phrase in phrases {
+        let is_spelt = |&at: &usize| {
+            let around =
+                &all[at.saturating_sub(1).max(phrase.tokens.start)..phrase.tokens.end.min(at + 2)];
+            let text = || {
+                String::from_utf8_lossy(
+                    &bytes[around[0].span.start..around[around.len() - 1].span.end],
+                )
+            };
+            all[at].sort == Sort::Number
+                && around.iter().any(|token| token.sort == Sort::Word)
+                && source.contains(&text().to_lowercase())
+        };
+        let answers = phrase.tokens.clone().filter(|&at| output.roles[at] == Role::Answer);
+        let (spelt, others): (Vec<_>, Vec<_>) = answers.partition(is_spelt);
+        // Alone, it may be a result that the solution prints as fixed text.
+        if others.iter().any(|&at| all[at].sort == Sort::Number) {
+            spelt.into_iter().for_each(|at| output.roles[at] = Role::Label);
+        }
+    }
 }
 
 /// A word or a symbol that is an answer, and is not taken from the input.
@@ -179,7 +211,7 @@ fn key(output: &Output, is_made: &dyn Fn(usize) -> bool) -> Key {
     }
     let touch = |pair: &[Answer]| pair[0].span.end == pair[1].span.start;
     let has_text = key.answers.iter().any(|answer| answer.is_exact && answer.column.is_none());
- if has_text || key.answers.windows(2).any(touch) {
+    if has_text || key.answers.windows(2).any(touch) {
         key.order = Order::AsPrinted;
     } else if loops {
         key.order = Order::ByLine;
@@ -193,7 +225,9 @@ fn unchecked(output: &Output, number: usize, follows_an_answer: bool) -> Option<
     let phrase = &phrases[number];
     let (first, last) = (&all[phrase.tokens.start], &all[phrase.tokens.end - 1]);
     let roles = &output.roles[phrase.tokens.clone()];
-    let is_menu_item = roles[0] == Role::Constant && roles.len() > 2 && all[phrase.tokens.start + 1].sort == Sort::Symbol;
+    let is_menu_item = roles[0] == Role::Constant
+        && roles.len() > 2
+        && all[phrase.tokens.start + 1].sort == Sort::Symbol;
     if phrase.leads_in || phrase.asks || is_menu_item {
         return None;
     }

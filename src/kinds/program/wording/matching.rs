@@ -68,12 +68,11 @@ impl Matcher<'_> {
         };
         let others = || 1..samples.len();
         let with_answers = || others().filter(|&index| !samples[index].key.answers.is_empty());
-        for reading in [Reading::Plain, Reading::Every, Reading::WithAsides, Reading::Best] {
+        for reading in Reading::ALL {
             if !is_right(0, reading) {
                 continue;
             }
-            // To leave numbers aside is a guess, which most of the other cases must bear out.
-            let is_borne_out = matches!(reading, Reading::Plain | Reading::Every)
+            let is_borne_out = !reading.is_guess()
                 || 2 * others().filter(|&index| is_right(index, reading)).count() > others().len();
             // Silence is an answer only from a program that is seen to give others.
             let is_meant = !samples[0].key.answers.is_empty()
@@ -84,15 +83,21 @@ impl Matcher<'_> {
             }
         }
         let (sample, tokens) = (samples[0], &outputs[0].tokens);
-        let shown = [Reading::Plain, Reading::Every].into_iter().flat_map(|reading| {
-            let counts = student.read(0, reading);
-            [Order::AsPrinted, sample.key.order].map(|order| self.pair_up(sample, tokens, &counts, order))
-        });
+        let shown =
+            Reading::ALL.into_iter().filter(|reading| !reading.is_guess()).flat_map(|reading| {
+                let counts = student.read(0, reading);
+                [Order::AsPrinted, sample.key.order]
+                    .map(|order| self.pair_up(sample, tokens, &counts, order))
+            });
         // The likeliest has as many answers as are due, and words where words are due.
         shown.min_by_key(|shown| {
-            let is_number = |output: &[u8], span: &Range<usize>| output[span.clone()].iter().any(u8::is_ascii_digit);
+            let is_number = |output: &[u8], span: &Range<usize>| {
+                output[span.clone()].iter().any(u8::is_ascii_digit)
+            };
             let pairs = shown.expected.iter().zip(&shown.actual);
-            let unlike = pairs.filter(|(due, given)| is_number(sample.expected, due) != is_number(tokens.bytes, given));
+            let unlike = pairs.filter(|(due, given)| {
+                is_number(sample.expected, due) != is_number(tokens.bytes, given)
+            });
             (shown.actual.len().abs_diff(shown.expected.len()), unlike.count())
         })
     }
@@ -122,7 +127,8 @@ impl Matcher<'_> {
                 let fits =
                     |&&used: &&usize| due.get(used).is_some_and(|a| self.same(sample, a, token));
                 let advanced: Vec<_> = pairings.iter().filter(fits).map(|used| used + 1).collect();
-                if counts == Counts::Must { pairings.clear();
+                if counts == Counts::Must {
+                    pairings.clear();
                 }
                 pairings.extend(advanced);
                 while pairings.len() > MAX_PAIRINGS {
@@ -136,7 +142,13 @@ impl Matcher<'_> {
     }
 
     /// What to show as the program's answers.
-    fn pair_up(&self, sample: Sample, tokens: &Tokens, counts: &[Counts], order: Order) -> Mismatch {
+    fn pair_up(
+        &self,
+        sample: Sample,
+        tokens: &Tokens,
+        counts: &[Counts],
+        order: Order,
+    ) -> Mismatch {
         let (due, given) = arrange(sample.key, tokens, counts, order);
         let musts = given.iter().filter(|(_, counts)| *counts == Counts::Must).count();
         let mut room = due.len().saturating_sub(musts);
@@ -154,7 +166,12 @@ impl Matcher<'_> {
 }
 
 /// The expected answers, and the tokens that may be the program's, in the order of comparison.
-fn arrange<'a>(key: &'a Key, tokens: &'a Tokens, counts: &[Counts], order: Order) -> (Vec<&'a Answer>, Vec<(&'a Token, Counts)>) {
+fn arrange<'a>(
+    key: &'a Key,
+    tokens: &'a Tokens,
+    counts: &[Counts],
+    order: Order,
+) -> (Vec<&'a Answer>, Vec<(&'a Token, Counts)>) {
     let rank = |sort: Sort, line: usize| match order {
         Order::Any => (0, sort != Sort::Number),
         Order::ByLine => (line, sort != Sort::Number),

@@ -9,6 +9,7 @@ mod key;
 mod matching;
 mod reading;
 mod roles;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod tokens;

@@ -92,7 +92,9 @@ impl<'a> Tokens<'a> {
         let (mut start, mut asks) = (0, false);
         for (index, token) in line.iter().enumerate() {
             let text = self.text(token);
-            asks |= token.sort == Sort::Word && is_one_of(text, REQUESTS);
+            // "Input a number" asks, and "Invalid input" does not.
+            asks |=
+                is_one_of(text, REQUESTS) || index == start && is_one_of(text, "input type give");
             let previous = index.checked_sub(1).map(|at| &line[at]);
             let next = line.get(index + 1);
             let is_spaced = self.bytes.get(token.span.end) == Some(&b' ');
@@ -140,8 +142,8 @@ impl<'a> Tokens<'a> {
     }
 }
 
-const REQUESTS: &str = "enter input choose select please press";
-const FILLERS: &str = "a an the is are was were be has have of it this that you your to";
+const REQUESTS: &str = "enter choose select please press";
+const FILLERS: &str = "a an the is are was were be has have of it this that you your to at";
 
 fn is_one_of(word: &[u8], list: &str) -> bool {
     list.split(' ').any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
@@ -165,19 +167,23 @@ fn scan(bytes: &[u8], line: Range<usize>, number: usize, commas: Commas) -> Vec<
             r"-?[$€£]-?[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|-[$€£][0-9]+(?:\.[0-9]+)?",
             r"|-?[0-9]{1,3}(?:,[0-9]{3})+\.[0-9]+",
             r"|-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+][0-9]+|(?:st|nd|rd|th)(?-u:\b))?",
+            r"|\x1b\[[0-9;]*[A-Za-z]",
             r"|[\p{L}\p{M}]+(?:['’]\p{L}+)?|\S|(?-u:[\x80-\xff])",
         ))
     });
     let mut tokens = Vec::new();
     let mut add =
         |sort, span: Range<usize>, id| tokens.push(Token { sort, span, id, line: number });
-    let mut at = line.start;
+    let (mut at, mut after_escape) = (line.start, 0);
     while let Some(found) = TOKEN.find_at(&bytes[..line.end], at) {
         let mut span = found.range();
         let text = String::from_utf8_lossy(found.as_bytes());
-        let joined = span.start > 0 && bytes[span.start - 1].is_ascii_alphanumeric();
+        let joined = span.start > after_escape && bytes[span.start - 1].is_ascii_alphanumeric();
         let is_dash = joined || bytes[..span.start].ends_with(b"-");
-        if text.starts_with('-') && is_dash {
+        if text.starts_with("\x1b[") {
+            // A colour, or the clearing of the screen.
+            after_escape = span.end;
+        } else if text.starts_with('-') && is_dash {
             span.end = span.start + 1;
             add(Sort::Symbol, span.clone(), hash(b"-".as_slice()));
         } else if text.contains(|c: char| c.is_ascii_digit()) {

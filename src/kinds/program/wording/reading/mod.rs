@@ -24,12 +24,24 @@ pub enum Counts {
 pub enum Reading {
     /// The numbers that change, and are not copied from the input, are the answers.
     Plain,
-    /// So is every other number after the prompts: a program that always says 0 is right sometimes.
+    /// So are the constants after the prompts: a program that always says 0 is right sometimes.
+    WithConstants,
+    /// So are the copies too, for a program that always picks the first number.
     Every,
     /// The program also prints numbers of its own, which are seldom the answer: a trace or a time.
     WithAsides,
     /// The same, where only its best column, or the one with the solution's label, is the answer.
     Best,
+}
+
+impl Reading {
+    pub const ALL: [Self; 5] =
+        [Self::Plain, Self::WithConstants, Self::Every, Self::WithAsides, Self::Best];
+
+    /// Whether it leaves changing numbers aside, which most of the other cases must bear out.
+    pub fn is_guess(self) -> bool {
+        matches!(self, Self::WithAsides | Self::Best)
+    }
 }
 
 /// A student's outputs on several cases, each with the key of that case.
@@ -110,7 +122,7 @@ impl<'a> Student<'a> {
         page.read_values(reading);
         page.read_words();
         page.drop_subjects();
- page.drop_asides(reading);
+        page.drop_asides(reading);
         if self.outputs.len() == 1 {
             page.excuse_other_phrases();
         }

@@ -11,6 +11,26 @@ impl Page<'_> {
         let (output, student) = (self.output, self.student);
         let (optional, copied_columns): (HashSet<_>, HashSet<_>) =
             self.key.optional.iter().copied().unzip();
+        let rare = self.rare_phrases();
+        // "You gave 3, 1 and 9" holds no answer, unless no value comes after it.
+        let last = output.lists.last().map_or(0, |(phrase, _)| *phrase);
+        let recites = output.tokens.phrases.iter().enumerate().map(|(number, phrase)| {
+            let roles = &output.roles[phrase.tokens.clone()];
+            let copies = roles.iter().filter(|role| **role == Role::Echo).count();
+            copies > 1 && (number < last || roles.contains(&Role::Answer))
+        });
+        let recites: Vec<_> = recites.collect();
+        // Without a prompt or anything that changes, "Homework 3" could be taken for an answer.
+        let is_banner = |phrase: usize| {
+            let mut tokens = output.tokens.phrases[phrase].tokens.clone();
+            let is_label = |at: usize| {
+                output.tokens.all[at].sort == Sort::Word && self.key.beside.contains(&output.id(at))
+            };
+            !output.is_bare(phrase) && !tokens.any(is_label)
+        };
+        let is_lifeless =
+            output.roles.iter().all(|role| matches!(role, Role::Wording | Role::Constant))
+                && !output.tokens.phrases.iter().any(|phrase| phrase.asks || phrase.leads_in);
         for (phrase, at) in tokens_by_phrase(output) {
             let Some(column) = output.columns[at] else { continue };
             let (id, record) = (output.id(at), self.record(phrase, at));
@@ -21,7 +41,14 @@ impl Page<'_> {
             let is_always_right = record.hits == record.printed;
             self.counts[at] = match output.roles[at] {
                 Role::Answer if is_word && !student.vocabulary.copies_words => Counts::May,
+                Role::Answer if rare.contains(&phrase) => Counts::May,
+                Role::Answer if record.outputs.len() > 1 && record.hit_rate() >= 0.5 => {
+                    Counts::Must
+                }
                 Role::Answer => unless_spare,
+                _ if is_lifeless && is_banner(phrase) && !student.steady.contains(&id) => {
+                    Counts::Never
+                }
                 _ if output.tokens.phrases[phrase].is_request() => Counts::Never,
                 // In the solution's own words, a wrong copy is a wrong number: "0 is prime".
                 Role::Constant
@@ -29,12 +56,15 @@ impl Page<'_> {
                 {
                     Counts::Must
                 }
-                _ if reading == Reading::Every && phrase >= self.start && !is_word => {
-                    if is_spare && !self.due.contains(&id) { Counts::Never } else { Counts::Must }
+                Role::Constant if reading == Reading::WithConstants && phrase >= self.start => {
+                    Counts::Must
                 }
+                Role::Echo if recites[phrase] => Counts::Never,
+                _ if reading == Reading::Every && phrase >= self.start && !is_word => Counts::Must,
                 Role::Constant if is_always_right && student.steady.contains(&id) => Counts::May,
                 Role::Constant => Counts::Never,
-                _ if is_always_right => Counts::May,
+                // A copy that happens to be right must not stand in for a result that is set aside.
+                _ if is_always_right && !reading.is_guess() => Counts::May,
                 // "The first is larger: 5" is a copy of the input, but only when it is printed.
                 Role::Echo
                     if record.hit_rate() > 0.5 && record.outputs.len() < student.outputs.len() =>
@@ -49,6 +79,36 @@ impl Page<'_> {
         }
     }
 
+    /// The phrases that give an answer which no other case has, so that nothing shows which of their
+    /// numbers are wording: "Overtime at 1.5 times: 75".
+    fn rare_phrases(&self) -> HashSet<usize> {
+        let others = self.student.keys.iter().filter(|key| !std::ptr::eq(**key, self.key));
+        let common: HashSet<_> =
+            others.flat_map(|key| &key.answers).map(|answer| answer.shape).collect();
+        let rare = self
+            .key
+            .answers
+            .iter()
+            .filter(|a| a.sort == Sort::Number && !common.contains(&a.shape));
+        let rare: Vec<_> = rare.map(|answer| answer.id).collect();
+        let output = self.output;
+        let gives_it = |lists: &&[(usize, Vec<usize>)]| {
+            let is_single = |(phrase, list): &(usize, Vec<usize>)| {
+                list.len() == 1 && self.record(*phrase, list[0]).printed == 1
+            };
+            lists.iter().all(is_single)
+                && lists.iter().any(|(_, list)| rare[..] == [output.id(list[0])])
+        };
+        let has_others = self.student.keys.len() > 1;
+        output
+            .lists
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|_| has_others)
+            .filter(gives_it)
+            .map(|lists| lists[0].0)
+            .collect()
+    }
+
     fn answer_is_given(&self) -> bool {
         let mut values = self.key.answers.iter().filter(|answer| answer.column.is_some());
         values.any(|answer| self.output.given.contains(&answer.id))
@@ -57,16 +117,24 @@ impl Page<'_> {
     /// "91 is an A" names what its answer is about, where the solution's answer is the word alone.
     pub(super) fn drop_subjects(&mut self) {
         let (output, all) = (self.output, &self.output.tokens.all);
-        let (numbers, words): (Vec<_>, Vec<_>) = self.key.answers.iter().partition(|a| a.sort == Sort::Number);
+        let (numbers, words): (Vec<_>, Vec<_>) =
+            self.key.answers.iter().partition(|a| a.sort == Sort::Number);
         let shapes: HashSet<_> = words.iter().map(|answer| answer.shape).collect();
         if self.lacks_copy || numbers.iter().any(|answer| shapes.contains(&answer.shape)) {
             return;
         }
         for phrase in &output.tokens.phrases {
-            let is_word_answer = |at: usize| self.counts[at] == Counts::Must && all[at].sort == Sort::Word;
+            let is_word_answer =
+                |at: usize| self.counts[at] == Counts::Must && all[at].sort == Sort::Word;
             if phrase.tokens.clone().any(is_word_answer) {
-                let is_copy = |&at: &usize| all[at].sort == Sort::Number && output.given.contains(&all[at].id);
-                phrase.tokens.clone().filter(is_copy).for_each(|at| self.counts[at] = self.counts[at].min(Counts::May));
+                let is_copy = |&at: &usize| {
+                    all[at].sort == Sort::Number && output.given.contains(&all[at].id)
+                };
+                phrase
+                    .tokens
+                    .clone()
+                    .filter(is_copy)
+                    .for_each(|at| self.counts[at] = self.counts[at].min(Counts::May));
             }
         }
     }
@@ -131,11 +199,11 @@ impl Page<'_> {
                 with_numbers.insert(all[at].line);
             }
         }
-        let guesses = matches!(reading, Reading::WithAsides | Reading::Best);
+        let guesses = reading.is_guess();
         let answer_is_given = self.answer_is_given();
         let no_number_is_due = self.key.answers.iter().all(|answer| answer.sort != Sort::Number);
         let is_aside = |phrase: usize, at: usize| {
-let (record, line) = (self.record(phrase, at), all[at].line);
+            let (record, line) = (self.record(phrase, at), all[at].line);
             let is_copy =
                 output.given.contains(&output.id(at)) && !answer_is_given && record.hits == 0;
             let is_apart = self.is_usual(record)

@@ -87,9 +87,15 @@ impl Page<'_> {
             self.counts[at] = Counts::May;
         }
         let is_late = phrase >= self.start && !self.output.tokens.phrases[phrase].leads_in;
-        let mut beside = self.output.tokens.phrases[phrase].tokens.clone().map(|at| self.output.id(at));
+        let mut beside =
+            self.output.tokens.phrases[phrase].tokens.clone().map(|at| self.output.id(at));
         let is_word = self.output.tokens.all[at].sort == Sort::Word;
-        let hedges = is_word && beside.any(|id| id != self.output.id(at) && self.due.contains(&id) && self.student.words.contains_key(&id));
+        let hedges = is_word
+            && beside.any(|id| {
+                id != self.output.id(at)
+                    && self.due.contains(&id)
+                    && self.student.words.contains_key(&id)
+            });
         is_late && !usage.is_supplied && (usage.is_due_in_public || hedges)
     }
 
@@ -122,7 +128,8 @@ impl Page<'_> {
         let is_due = |at: usize| all[at].sort != Sort::Number && self.due.contains(&all[at].id);
         let text = self.key.answers.iter().filter(|a| a.is_exact && a.sort == Sort::Word);
         let text: HashSet<_> = text.map(|answer| answer.id).collect();
-        let lines_due: HashSet<_> = all.iter().filter(|t| text.contains(&t.id)).map(|t| t.line).collect();
+        let lines_due: HashSet<_> =
+            all.iter().filter(|t| text.contains(&t.id)).map(|t| t.line).collect();
         let draws = self.key.answers.iter().any(|a| a.sort == Sort::Symbol && a.span.len() > 1);
         let adds = |&(phrase, at): &(usize, usize)| {
             let (token, tokens) = (&all[at], &output.tokens.phrases[phrase].tokens);
@@ -132,8 +139,9 @@ impl Page<'_> {
             let next = || (at + 1..tokens.end).find(|&at| !is_filler(output.tokens.text(&all[at])));
             let mut beside =
                 [at.wrapping_sub(1), at + 1].into_iter().filter(|at| tokens.contains(at));
-            let is_in_text =
-                lines_due.contains(&token.line) || self.due.is_empty() || self.lacks_copy && !text.is_empty();
+            let is_in_text = lines_due.contains(&token.line)
+                || self.due.is_empty()
+                || self.lacks_copy && !text.is_empty();
             is_negation(token.id) && next().is_some_and(is_due)
                 || self.student.vocabulary.is_text && is_in_text
                 || self.student.words.contains_key(&token.id) && beside.any(is_due)

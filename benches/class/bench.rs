@@ -18,8 +18,11 @@ pub fn repository(path: &str) -> PathBuf {
 
 pub struct Bench(TempDir);
 
+#[derive(Clone, Copy, Default)]
 pub struct Cost {
     pub seconds: f64,
+    /// With all its children.
+    pub cpu_seconds: f64,
     /// Of the command's own process, without its children.
     pub peak_mb: u64,
 }
@@ -64,7 +67,7 @@ impl Bench {
 
     pub fn time(&self, command: &mut Command) -> Result<Cost> {
         command.current_dir(self.0.path()).env("XDG_CACHE_HOME", self.path("cache"));
-        let started = Instant::now();
+        let (started, cpu_before) = (Instant::now(), children_cpu_seconds()?);
         let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         let (pid, ended) = (child.id(), AtomicBool::new(false));
         std::thread::scope(|scope| {
@@ -85,9 +88,18 @@ impl Bench {
                 "{command:?} failed:\n{}",
                 String::from_utf8_lossy(&output.stderr)
             );
-            Ok(Cost { seconds, peak_mb: watcher.join().ok().context("the watcher panicked")? })
+            let peak_mb = watcher.join().ok().context("the watcher panicked")?;
+            Ok(Cost { seconds, cpu_seconds: children_cpu_seconds()? - cpu_before, peak_mb })
         })
     }
+}
+
+/// The fields `cutime` and `cstime` of proc_pid_stat(5).
+fn children_cpu_seconds() -> Result<f64> {
+    let stat = fs::read_to_string("/proc/self/stat")?;
+    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
+    let ticks = fields.skip(13).take(2).map(str::parse::<f64>).sum::<Result<f64, _>>()?;
+    Ok(ticks / rustix::param::clock_ticks_per_second() as f64)
 }
 
 fn peak_mb(pid: u32) -> Option<u64> {

@@ -1,6 +1,6 @@
 //! Grades whole classes, and prints the tables of `docs/performance.md`. Linux only.
 //!
-//! `cargo bench --bench class -- [speed] [check] [scale] [stress] [sandbox]`; with no name, all.
+//! `cargo bench --bench class -- [speed] [check] [runs] [scale] [stress] [check50]`; with no name, all.
 
 mod bench;
 mod rivals;
@@ -13,12 +13,13 @@ use anyhow::Result;
 type Part = fn(&bench::Bench) -> Result<()>;
 
 fn main() -> Result<()> {
-    let parts: [(&str, Part); 5] = [
+    let parts: [(&str, Part); 6] = [
         ("speed", speed::class),
         ("check", speed::check),
-        ("sandbox", speed::sandbox),
+        ("runs", speed::runs),
         ("scale", speed::scale),
         ("stress", stress::run),
+        ("check50", speed::check50),
     ];
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     if !arguments.iter().any(|argument| argument == "--bench") {

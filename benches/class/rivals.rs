@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::bench::{BINARY, Bench, repository};
+use crate::bench::{BINARY, Bench, Cost, repository};
 use crate::students::{NEEDED_HEADERS, OTHER_HEADERS};
 
 const DRIVER: &str = "#include <string>\nvoid defense(std::string, std::string);\nint main(int, char** argv) { defense(argv[1], argv[2]); }\n";
@@ -32,19 +32,10 @@ pub fn prepare(bench: &Bench) -> Result<()> {
 }
 
 /// `way` is `floor`, `loop` or `check50`.
-pub fn seconds(bench: &Bench, way: &str, class: &str) -> Result<f64> {
-    Ok(bench.time(&mut command(way, class))?.seconds)
-}
-
-/// With its scratch files in memory, where gridgrade keeps its own.
-pub fn floor_in_memory(bench: &Bench, class: &str) -> Result<f64> {
-    Ok(bench.time(command("floor", class).env("TMPDIR", "/dev/shm"))?.seconds)
-}
-
-fn command(way: &str, class: &str) -> Command {
-    let mut command = Command::new("bash");
-    command.arg(repository("benches/class/rivals/grade.sh")).args([way, class]);
-    command
+pub fn cost(bench: &Bench, way: &str, class: &str) -> Result<Cost> {
+    bench.time(
+        Command::new("bash").arg(repository("benches/class/rivals/grade.sh")).args([way, class]),
+    )
 }
 
 pub fn has_check50() -> bool {

@@ -8,7 +8,7 @@ use crate::cache::Cache;
 use crate::engine::safety;
 use crate::pack::Pack;
 use crate::pipeline::{Environment, Options};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{LimitTooLow, Sandbox};
 use crate::text;
 
 /// Say what compiler and isolation this machine has, and how to mend what is missing
@@ -22,6 +22,10 @@ pub fn run(_args: Args) -> Result<Status> {
         &Pack::open("castle")?,
         &Options { cache: false, ..MachineArgs::default().options() },
     );
+    let environment = match environment {
+        Err(error) if error.is::<LimitTooLow>() => return Err(error),
+        other => other,
+    };
     let has = |present: bool, gives: &str, mend: &str| {
         if present { Ok(gives.to_owned()) } else { Err(mend.to_owned()) }
     };
@@ -31,8 +35,8 @@ pub fn run(_args: Args) -> Result<Status> {
         Ok(environment) => rows.extend([
             ("Compiler", Ok(environment.builder.compiler_version().to_owned())),
             ("Linker", Ok(environment.builder.linker().to_owned())),
-            ("Sanitizers", safety::try_sanitizers(&environment.builder).map(|()| "out-of-bounds access is checked".to_owned()).map_err(|cause| {
-                format!("safety/bounds is left out. Install the compiler's libasan and libubsan.\n({cause:#})")
+            ("Sanitizers", safety::try_sanitizers(&environment.builder).map(|()| "the safety/ checks can run".to_owned()).map_err(|cause| {
+                format!("the safety/ checks are left out. Install the compiler's libasan and libubsan.\n({cause:#})")
             })),
         ]),
     }

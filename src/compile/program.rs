@@ -21,9 +21,9 @@ const TIME_FACTOR: f64 = 3.0;
 const LIBRARY_MB: u64 = 24;
 
 /// The leak detector needs ptrace. Source lines are looked up afterwards, for every compiler alike.
-/// Only newer compilers look for a use after return, which is slow and no out-of-bounds access.
+/// What only some compilers look for is off. libc++ reports a failed assertion by a trap.
 const SANITIZER_OPTIONS: &str = "detect_leaks=0:symbolize=0:detect_stack_use_after_return=0:\
-    alloc_dealloc_mismatch=0:print_legend=0";
+    detect_container_overflow=0:alloc_dealloc_mismatch=0:handle_sigill=1:handle_sigtrap=1:print_legend=0";
 
 pub struct Program {
     executable: SharedFile,
@@ -140,7 +140,9 @@ impl Program {
     fn ending_before_start(&self, run: &Run, limits: RunLimits) -> Result<Ending> {
         let is_loader_error = matches!(run.ending, Ending::Exited(1 | 127));
         let could_not_map = run.ending == Ending::Signalled(libc::SIGSEGV) || is_loader_error;
-        if could_not_map && (self.static_bytes >> 20) + LIBRARY_MB > limits.memory_mb {
+        // Without support code no run is known to have started, so there must be no doubt.
+        let libraries = if self.has_support_code() { LIBRARY_MB } else { 0 };
+        if could_not_map && (self.static_bytes >> 20) + libraries > limits.memory_mb {
             return Ok(Ending::TooLargeToStart { megabytes: limits.memory_mb });
         }
         let is_dynamic = matches!(self.origin, Origin::Prebuilt { preload: Some(_) });

@@ -59,8 +59,7 @@ impl Run {
 
     /// What a program printed is written out when it crashes, but an `ofstream`'s buffer is not.
     fn lost_output(&self) -> &'static str {
-        let mut files = self.output_files.values().chain([&self.output_file]);
-        if files.any(|file| matches!(file, OutputFile::Written(_))) {
+        if self.output_files.values().any(|file| matches!(file, OutputFile::Written(_))) {
             " A crash loses what an ofstream has not yet flushed, so the file may stop early."
         } else {
             ""

@@ -54,7 +54,11 @@ impl RunFolder {
             for (end, _) in name.match_indices('/') {
                 create_folder(&scratch.join(&name[..end]), self.user)?;
             }
-            create_file(&scratch.join(name), self.user)?.write_all(content)?;
+            match create_file(&scratch.join(name), self.user) {
+                // On a disk that ignores letter case, one copy serves both spellings of a name.
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                created => created?.write_all(content)?,
+            }
         }
         self.stdin.write_all_at(&job.input.stdin, 0)?;
         if self.program != job.program {

@@ -1,6 +1,6 @@
 //! The kernel's resource limits: those that a program gets, and those that the grader was given.
 
-use std::io;
+use std::{fmt, io};
 
 use anyhow::{Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -34,16 +34,17 @@ pub fn apply(role: Role, limits: RunLimits, max_tasks: u64) -> io::Result<()> {
     fix(Resource::Core, 0)?;
     fix(Resource::Cpu, cpu_seconds(limits))?;
     fix(Resource::Fsize, file_bytes(limits))?;
-    if role == Role::Compiler {
-        // GCC raises its own stack to 64 MB. Tasks are counted for a whole user, and are left
-        // alone so that another's fork bomb cannot fail a build.
-        set(Resource::Stack, STACK_BYTES, 8 * STACK_BYTES)?;
-    } else {
-        fix(Resource::Stack, STACK_BYTES)?;
+    // Tasks are counted for a whole user, so another's fork bomb must not fail a build.
+    if role != Role::Compiler {
         fix(Resource::Nofile, MAX_OPEN_FILES)?;
         fix(Resource::Nproc, max_tasks)?;
     }
-    if role != Role::Sanitized && os::LIMITS_ADDRESS_SPACE {
+    if !os::LIMITS_MEMORY {
+        return Ok(());
+    }
+    // GCC raises its own stack to 64 MB.
+    set(Resource::Stack, STACK_BYTES, STACK_BYTES * if role == Role::Compiler { 8 } else { 1 })?;
+    if role != Role::Sanitized {
         let bytes = limits.memory_mb << 20;
         let for_threads = if role == Role::Program { THREAD_STACKS_BYTES } else { 0 };
         set(Resource::As, bytes, bytes + for_threads)?;
@@ -87,10 +88,24 @@ pub fn ensure_tasks_allowed(max_tasks: u64) -> Result<()> {
 
 fn ensure_allowed(resource: Resource, needed: u64, option: char, what: &str) -> Result<()> {
     if getrlimit(resource).maximum.is_some_and(|hard| hard < needed) {
-        bail!(
-            "gridgrade was started under `ulimit -{option}`, which holds {what}. That could fail a \
-             correct program. Start it from a shell without this limit."
-        );
+        bail!(LimitTooLow { option, what: what.to_owned() });
     }
     Ok(())
+}
+
+#[derive(Debug)]
+pub struct LimitTooLow {
+    option: char,
+    what: String,
+}
+
+impl fmt::Display for LimitTooLow {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { option, what } = self;
+        write!(
+            out,
+            "gridgrade was started under `ulimit -{option}`, which holds {what}. That could fail a \
+             correct program. Start it from a shell without this limit."
+        )
+    }
 }

@@ -1,9 +1,12 @@
 //! Runs one process under limits and confinement. The only home of unsafe and OS-specific code.
 //!
 //! The grader never forks a student's program itself, since forking a large process is slow. Each
-//! job has a `Slot`: a folder, and a small launcher process that starts and watches one program
+//! job has a `Slot`: folders, and a small launcher process that starts and watches one program
 //! at a time. When the grader ends, however it ends, the launchers see their input close, kill
 //! what is running and remove the workspace.
+//!
+//! Each program holds the support code of `support/`. Part of it is a fork server, through which a
+//! launcher can run a program many times without loading it again.
 
 mod folder;
 mod fork_server;
@@ -23,7 +26,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 pub use launcher::{LAUNCHER_ARGUMENT, serve};
-pub use limits::ensure_limits_allowed;
+pub use limits::{LimitTooLow, ensure_limits_allowed};
 pub use os::{DROP_UNUSED_FLAG, ENTRY_FLAG, PRELOAD_VARIABLE, user_cache_folder};
 pub use run::{CaseMain, Ending, Input, Job, OutputFile, Role, Run, RunLimits, Runner};
 pub use support::{Denial, RunReport, SUPPORT_CODE, SUPPORT_FLAGS};
@@ -101,7 +104,10 @@ impl Sandbox {
     fn run_once(&self, job: &Job, method: Method) -> Result<Run> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let slots = self.slot_returned.wait_while(idle(), |slots| slots.is_empty());
-        let mut slot = slots.unwrap_or_else(PoisonError::into_inner).remove(0);
+        let mut slots = slots.unwrap_or_else(PoisonError::into_inner);
+        let with_server = slots.iter().position(|slot| slot.has_server_for(job.program));
+        let mut slot = slots.remove(with_server.unwrap_or(0));
+        drop(slots);
         let started = Instant::now();
         let run = method(&mut slot, job);
         tracing::debug!(

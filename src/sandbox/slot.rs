@@ -66,6 +66,10 @@ impl Slot {
         self.isolation
     }
 
+    pub fn has_server_for(&self, program: &Path) -> bool {
+        self.servers.iter().any(|(key, _)| key.program == program)
+    }
+
     pub fn run(&mut self, job: &Job) -> Result<Run> {
         let folder = self.folder.take();
         let mut folder = self.prepare(folder, job)?;

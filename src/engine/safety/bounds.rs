@@ -12,6 +12,9 @@ use crate::text::{self, pattern};
 
 pub const CHECK: &str = "safety/bounds";
 
+const NO_SUCH_ELEMENT: &str =
+    "uses an element that its vector, string or other container does not have";
+
 /// `None` for a run that shows nothing either way.
 pub fn finding(run: &Run, case: &str, files: &Files) -> Option<Finding> {
     let Some(overrun) = Overrun::of(&run.report.sanitizer) else {
@@ -32,10 +35,18 @@ pub fn finding(run: &Run, case: &str, files: &Files) -> Option<Finding> {
 fn shows_no_overrun(run: &Run) -> bool {
     static CUT_SHORT: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"==\d+==ERROR: \w+Sanitizer:? ([\w-]+)"));
-    let is_plain_crash = |found: regex::Captures| ["stack-overflow", "FPE"].contains(&&found[1]);
+    let is_plain_crash =
+        |found: regex::Captures| ["stack-overflow", "FPE", "ILL", "TRAP"].contains(&&found[1]);
     run.report.started
         && matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_))
         && CUT_SHORT.captures(&run.report.sanitizer).is_none_or(is_plain_crash)
+}
+
+fn is_in_library(trace: &str) -> bool {
+    trace
+        .lines()
+        .find(|line| line.contains(" #0 "))
+        .is_some_and(|top| place::frames(top).is_empty())
 }
 
 struct Overrun {
@@ -71,7 +82,8 @@ impl Overrun {
         // The first paragraph is the access; later ones tell where the memory came from.
         let access = report[found.get(0)?.start()..].split("\n\n").next()?;
         let what = match found.get(1).map(|kind| kind.as_str()) {
-            None => "uses an element that its vector, string or other container does not have",
+            None => NO_SUCH_ELEMENT,
+            Some("ILL" | "TRAP") if is_in_library(access) => NO_SUCH_ELEMENT,
             Some("SEGV") => "uses memory far outside any of its arrays",
             Some(kind)
                 if kind.contains("buffer-")

@@ -25,8 +25,9 @@ pub const DROP_UNUSED_FLAG: &str = if APPLE { "-Wl,-dead_strip" } else { "-Wl,--
 /// Has the linker start a program at `__wrap_main`, whether or not it has a `main`.
 pub const ENTRY_FLAG: &str = if APPLE { "-Wl,-e,___wrap_main" } else { "-Wl,--wrap=main" };
 pub const PRELOAD_VARIABLE: &str = if APPLE { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };
-/// macOS refuses a limit below the gigabytes that every process has mapped.
-pub const LIMITS_ADDRESS_SPACE: bool = !APPLE;
+/// macOS refuses a limit on address space below the gigabytes that every process has mapped, and
+/// gives a program 8 MB of stack as it is.
+pub const LIMITS_MEMORY: bool = !APPLE;
 
 pub fn user_cache_folder() -> Option<PathBuf> {
     let folder =

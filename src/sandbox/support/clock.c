@@ -114,12 +114,13 @@ REPLACE(int, getpid, (void)) {
 }
 
 // On macOS a library's own calls never reach a replacement, so libc++'s clocks are replaced too.
+// They are not weak, or the loader would prefer libc++'s own.
 #ifndef ON_LINUX
-REPLACE(long long, _ZNSt3__16chrono12system_clock3nowEv, (void)) {
+DEFINE(long long, _ZNSt3__16chrono12system_clock3nowEv, (void)) {
     return read_clock(CLOCK_REALTIME) / 1000;
 }
 
-REPLACE(long long, _ZNSt3__16chrono12steady_clock3nowEv, (void)) {
+DEFINE(long long, _ZNSt3__16chrono12steady_clock3nowEv, (void)) {
     return read_clock(CLOCK_MONOTONIC);
 }
 #endif

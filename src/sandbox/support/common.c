@@ -40,9 +40,9 @@ enum { CONTROL_FD = 62, REPORT_FD = 63 };
 
 // Replaces a library function. It is weak, so that a student's own `time` or `sleep` still links,
 // and named by an assembler label, so that it need not match any C library's declaration.
-#define REPLACE(type, name, parameters)                              \
-    C_LINKAGE __attribute__((weak)) type gridgrade_##name parameters \
-        __asm__(QUOTE_VALUE(__USER_LABEL_PREFIX__) #name);           \
+#define REPLACE(type, name, parameters) DEFINE(__attribute__((weak)) type, name, parameters)
+#define DEFINE(type, name, parameters)                                                            \
+    C_LINKAGE type gridgrade_##name parameters __asm__(QUOTE_VALUE(__USER_LABEL_PREFIX__) #name); \
     type gridgrade_##name parameters
 
 // The library's own function, whatever we or the student have given its name to.

@@ -107,8 +107,8 @@ REPLACE(int, clock_nanosleep, (clockid_t which, int is_deadline, const struct ti
 }
 
 #ifndef ON_LINUX
-REPLACE(void, _ZNSt3__111this_thread9sleep_forERKNS_6chrono8durationIxNS_5ratioILl1ELl1000000000EEEEE,
-        (const Nanoseconds* span)) {
+DEFINE(void, _ZNSt3__111this_thread9sleep_forERKNS_6chrono8durationIxNS_5ratioILl1ELl1000000000EEEEE,
+       (const Nanoseconds* span)) {
     sleep_for(*span);
 }
 #endif
@@ -116,6 +116,11 @@ REPLACE(void, _ZNSt3__111this_thread9sleep_forERKNS_6chrono8durationIxNS_5ratioI
 REPLACE(int, select, (int count, void* reading, void* writing, void* failing, struct timeval* span)) {
     if (span && (count == 0 || !(reading || writing || failing))) return sleep_for(from_timeval(span));
     return REAL(int, select, (int, void*, void*, void*, struct timeval*))(count, reading, writing, failing, span);
+}
+
+REPLACE(int, pselect, (int count, void* reading, void* writing, void* failing, const struct timespec* span, void* mask)) {
+    if (span && (count == 0 || !(reading || writing || failing))) return sleep_for(from_timespec(span));
+    return REAL(int, pselect, (int, void*, void*, void*, const void*, void*))(count, reading, writing, failing, span, mask);
 }
 
 REPLACE(int, poll, (void* descriptors, unsigned count, int milliseconds)) {
@@ -173,6 +178,8 @@ REPLACE(int, pthread_cond_clockwait, (void* condition, void* lock, clockid_t whi
         return REAL(int, clocked, (void*, clockid_t, const void*))(lock, which, &real);       \
     }
 TIMED_LOCK(pthread_mutex_timedlock, pthread_mutex_clocklock)
+TIMED_LOCK(pthread_rwlock_timedrdlock, pthread_rwlock_clockrdlock)
+TIMED_LOCK(pthread_rwlock_timedwrlock, pthread_rwlock_clockwrlock)
 TIMED_LOCK(sem_timedwait, sem_clockwait)
 
 // libstdc++ waits for a future through this.

@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<Status> {
     let findings = [grader.class_notices(&results), grader.save_probes(&out, &results)?].concat();
     findings.iter().for_each(|finding| warn(finding));
     results.notices.splice(..0, findings);
-    kept::keep(&out, &class.submissions, &results)?;
+    kept::keep(&out, &class.submissions, &results).inspect(|failure| warn(failure));
     // People go on marking while the class is graded.
     let marks_read = read_marks().map(|newer| {
         let changed = |graded: &&mut Graded| newer.of(&graded.id) != marks.of(&graded.id);

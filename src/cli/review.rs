@@ -37,9 +37,10 @@ pub fn run(args: Args) -> Result<Status> {
     let marker =
         marker.context("your name is empty. Give it with --as, so that your marks carry it.")?;
     for source in &args.merge {
-        let (done, warnings) = review::collect(&args.results, source)?;
-        note(&done);
-        warnings.iter().for_each(|warning| warn(warning));
+        let collected = review::collect(&args.results, source)?;
+        let new_files = text::count(collected.new_files, "new file");
+        note(&format!("Took in {new_files} from {}.", source.display()));
+        collected.warnings.iter().for_each(|warning| warn(warning));
     }
     let session = Session::open(&args.results, &marker)?;
     session.warnings().iter().for_each(|warning| warn(warning));

@@ -33,7 +33,7 @@ pub fn write_all(out: &Path, results: &Results) -> Result<()> {
     results.submissions.par_iter().try_for_each(|graded| {
         let name = files::safe_name(&graded.id);
         let path = |extension| out.join(format!("students/{name}.{extension}"));
-        let code = kept::commented_files(out, graded)?;
+        let code = kept::quoted_files(out, graded)?;
         refresh(&path("txt"), &feedback::full(results, graded, &code, false))?;
         refresh(&path("html"), &student_page(results, graded, &code)?)
     })?;

@@ -1,71 +1,112 @@
-//! Takes in the marks from a copy of the results that a marker sent back.
+//! Takes in the marks that a marker sent back: a copy of the results folder, a journal or a sheet.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::files;
 use crate::score::folder::{self, Latest};
 use crate::score::marks::{self, Marks};
 use crate::score::{fixes, stored};
-use crate::text;
+use crate::{files, text};
 
-/// `source` is a results folder, a journal or a sheet. No file of `path` is replaced.
-/// Gives what was done, and warnings.
-pub fn collect(path: &Path, source: &Path) -> Result<(String, Vec<String>)> {
+#[derive(Default)]
+pub struct Collected {
+    pub new_files: usize,
+    pub warnings: Vec<String>,
+}
+
+/// Adds files to the results at `path`, and replaces none.
+pub fn collect(path: &Path, source: &Path) -> Result<Collected> {
     let ours = Latest::as_stored(path)?;
-    let own_sheet = folder::sheet_of(&ours.folder, &ours.results);
-    let mut warnings = Vec::new();
-    let mut sources = vec![source.to_owned()];
-    let mut added = 0;
-    if source.is_dir() {
-        let theirs = stored::load(source)?;
-        ensure!(
-            theirs.assignment == ours.results.assignment,
-            "{} holds the results of `{}`, not of `{}`. Name a copy of these results.",
-            source.display(),
-            text::printable(&theirs.assignment),
-            text::printable(&ours.results.assignment)
-        );
-        let sheet = folder::sheet_of(source, &theirs);
-        // Their marks are tried first, so that a bad cell does not come into this folder.
-        Marks::read(source, &sheet, &ours.rubric, Some(&ours.results), &[])?;
-        sources = marks::files_in(&source.join(marks::FOLDER))?;
-        let is_news = sheet.exists() && fs::read(&sheet).ok() != fs::read(&own_sheet).ok();
-        sources.extend(is_news.then_some(sheet));
-        for fix in marks::files_in(&source.join(fixes::FOLDER))? {
-            let target = ours.folder.join(fixes::FOLDER).join(marks::name_of(&fix));
-            let content = read(&fix)?;
-            if !target.exists() {
-                files::write_whole(&target, content)?;
-                added += 1;
-            } else if read(&target)? != content {
-                warnings.push(format!(
-                    "{} differs from {}, which was kept.",
-                    fix.display(),
-                    target.display()
-                ));
+    let mut collected = Collected::default();
+    if !source.is_dir() {
+        // It is read first, so that a bad cell or line does not come into this folder.
+        match marks::is_journal(source) {
+            true => drop(marks::read_journal(source)?),
+            false => drop(read_marks(&ours, &ours.folder, source)?),
+        }
+        collected.add_marks(&ours.folder, source)?;
+        return Ok(collected);
+    }
+    let theirs = stored::load(source)?;
+    ensure!(
+        theirs.assignment == ours.results.assignment,
+        "{} holds the results of `{}`, not of `{}`. Name a copy of these results.",
+        source.display(),
+        text::printable(&theirs.assignment),
+        text::printable(&ours.results.assignment)
+    );
+    let sheet = folder::sheet_of(source, &theirs);
+    let their_marks = read_marks(&ours, source, &sheet)?;
+    for path in marks::files_in(&source.join(marks::FOLDER))? {
+        if marks::is_journal(&path) || marks::is_sheet(&path) {
+            collected.add_marks(&ours.folder, &path)?;
+        }
+    }
+    for path in marks::files_in(&source.join(fixes::FOLDER))? {
+        collected.add_fix(&ours.folder, &path)?;
+    }
+    let mut students = ours.results.submissions.iter();
+    let is_filled =
+        students.any(|one| their_marks.of(&one.id).markers.contains(&marks::name_of(&sheet)));
+    let own_sheet = fs::read(folder::sheet_of(&ours.folder, &ours.results)).ok();
+    if is_filled
+        && Some(read(&sheet)?) != own_sheet
+        && let Some(added) = collected.add_marks(&ours.folder, &sheet)?
+    {
+        collected.warnings.push(format!(
+            "{} differs from your sheet, so it counts too, as {}. If it is only an older copy of yours, remove that file.",
+            sheet.display(),
+            added.display()
+        ));
+    }
+    Ok(collected)
+}
+
+impl Collected {
+    /// Gives the new file's path, unless the folder had its content already.
+    fn add_marks(&mut self, folder: &Path, path: &Path) -> Result<Option<PathBuf>> {
+        let (content, folder) = (read(path)?, folder.join(marks::FOLDER));
+        for held in marks::files_in(&folder)? {
+            // A journal only grows, so one that is the start of another adds nothing.
+            if read(&held)?.starts_with(&content) {
+                return Ok(None);
             }
         }
-    } else if !marks::is_journal(source) {
-        Marks::read(&ours.folder, source, &ours.rubric, Some(&ours.results), &[])?;
+        let stem = path.file_stem().unwrap_or_default().display();
+        let extension =
+            path.extension().filter(|_| marks::is_journal(path)).unwrap_or("csv".as_ref());
+        let hash = blake3::hash(&content).to_string();
+        let target = folder.join(format!("{stem}-{hash:.8}.{}", extension.display()));
+        files::write_whole(&target, content)?;
+        self.new_files += 1;
+        Ok(Some(target))
     }
-    let held = marks::files_in(&ours.folder.join(marks::FOLDER))?;
-    let held = held.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
-    for path in sources {
-        let content = read(&path)?;
-        // A journal only grows, so one that starts another adds nothing.
-        if held.iter().any(|own| own.starts_with(&content)) {
-            continue;
+
+    fn add_fix(&mut self, folder: &Path, path: &Path) -> Result<()> {
+        let (content, target) =
+            (read(path)?, folder.join(fixes::FOLDER).join(marks::name_of(path)));
+        // The copy may be older than the removal of this fix.
+        if fixes::retired(folder, path, &content).exists() {
+            return Ok(());
         }
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let extension = if marks::is_journal(&path) { marks::JOURNAL_EXTENSION } else { "csv" };
-        let name = format!("{stem}-{:.8}.{extension}", blake3::hash(&content).to_string());
-        files::write_whole(&ours.folder.join(marks::FOLDER).join(name), content)?;
-        added += 1;
+        if !target.exists() {
+            files::write_whole(&target, content)?;
+            self.new_files += 1;
+        } else if read(&target)? != content {
+            self.warnings.push(format!(
+                "{} differs from {}, which was kept.",
+                path.display(),
+                target.display()
+            ));
+        }
+        Ok(())
     }
-    Ok((format!("Took in {} from {}.", text::count(added, "new file"), source.display()), warnings))
+}
+
+fn read_marks(ours: &Latest, folder: &Path, sheet: &Path) -> Result<Marks> {
+    Marks::read(folder, sheet, &ours.rubric, Some(&ours.results), &[])
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

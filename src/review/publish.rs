@@ -1,4 +1,4 @@
-//! Brings the folder's results and reports up to date with the marks, behind the marker's back.
+//! Brings the folder's results and reports up to date with the marks, on a thread of its own.
 //!
 //! Exports do not rely on this: they apply the marks themselves.
 
@@ -14,16 +14,19 @@ use crate::report;
 use crate::score::folder::Lock;
 use crate::score::{guard, stored};
 
-/// How long the marks must stay the same, so that a quick marker does not cause a rewrite each time.
+/// How long the marks must stay the same first. A large class takes longer to write, and for other
+/// markers' servers to read again, so it waits for a real pause.
 const QUIET: Duration = Duration::from_secs(2);
+const QUIET_PER_STUDENT: Duration = Duration::from_millis(60);
 
 pub fn keep_publishing(session: &Mutex<Session>) {
     let mut seen = 0;
     loop {
-        thread::sleep(QUIET);
+        let students = locked(session).latest.results.submissions.len();
+        thread::sleep(QUIET + QUIET_PER_STUDENT * students as u32);
         let mut current = locked(session);
         let is_quiet = std::mem::replace(&mut seen, current.revision) == current.revision;
-        if !is_quiet || !current.latest.is_ahead_of_disk || current.latest.lost_marks.is_some() {
+        if !is_quiet || !current.latest.should_be_stored() {
             continue;
         }
         drop(current);
@@ -50,11 +53,10 @@ fn publish(session: &Mutex<Session>) -> Result<Option<String>> {
         let mut current = locked(session);
         // `grade` may have written while this waited for the lock.
         current.refresh()?;
-        if !std::mem::take(&mut current.latest.is_ahead_of_disk)
-            || current.latest.lost_marks.is_some()
-        {
+        if !current.latest.should_be_stored() {
             return Ok(None);
         }
+        current.latest.is_ahead_of_disk = false;
         current.is_publishing = true;
         (current.latest.results.clone(), current.latest.rubric.clone())
     };

@@ -246,7 +246,7 @@ async fn groups(State(session): State<Shared>) -> Response {
 async fn feedback(State(session): State<Shared>, Query(asked): Query<Asked>) -> Response {
     with_session(session, move |session| {
         let graded = session.student(&asked.id)?;
-        let code = kept::commented_files(&session.latest.folder, graded)?;
+        let code = kept::quoted_files(&session.latest.folder, graded)?;
         let page = report::student_page(&session.latest.results, graded, &code)?;
         Ok(([(header::CONTENT_SECURITY_POLICY, "sandbox allow-scripts")], Html(page)))
     })

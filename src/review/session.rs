@@ -124,13 +124,18 @@ impl Session {
         for change in &mut changes {
             let is_the_classes = matches!(change.key, Key::Deduction(_) | Key::Share(_));
             match &change.student {
-                Some(id) if !is_the_classes => drop(self.student(id)?),
+                Some(id) if !is_the_classes => {
+                    self.latest.ensure_markable(&self.student(id)?.id)?
+                }
                 None if is_the_classes => {}
                 _ => bail!("{} cannot be set there.", change.key.in_words()),
             }
             if !change.value.is_null() {
                 StudentMarks::validate(&change.key, &change.value, &self.latest.rubric)
                     .map_err(|cause| anyhow!(cause))?;
+            }
+            if change.key == Key::Fix {
+                change.replaces.extend(self.record_handmade_fix(change)?);
             }
             change.replaces.extend(self.replaced_earlier(change));
             change.replaces.sort();
@@ -141,6 +146,22 @@ impl Session {
             Entry { summary: text::clip(&summary, 200), changes, ..Entry::default() },
             fixed,
         )
+    }
+
+    /// A fix that was put under `fixes/` by hand enters the journal before `change` replaces it, so
+    /// that undoing brings it back. Gives the new entry's id.
+    fn record_handmade_fix(&mut self, change: &Change) -> Result<Option<String>> {
+        let (marks, student) = (&self.latest.marks, change.student.as_deref());
+        let Some(fix) = student.and_then(|id| marks.of(id).fix.as_ref()) else { return Ok(None) };
+        let value = serde_json::Value::from(String::from_utf8_lossy(&fix.content));
+        let mut standing = marks.decisions(student).get(&Key::Fix).into_iter().flatten();
+        if standing.any(|given| given.value == value) {
+            return Ok(None);
+        }
+        let id = random_id::<8>()?;
+        let (by, changes) = ("a patch file".to_owned(), vec![Change { value, ..change.clone() }]);
+        self.journal.append(&Entry { id: id.clone(), by, changes, ..Entry::default() })?;
+        Ok(Some(id))
     }
 
     /// What the overruled values had overruled, which must not come back if one of them is undone.

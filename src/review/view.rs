@@ -11,7 +11,10 @@ use crate::text;
 pub fn class(session: &Session) -> Value {
     let latest = &session.latest;
     let row = |graded: &Graded| {
-        let pending = graded.checks.iter().filter(|check| check.verdict == Verdict::Pending);
+        let pending = graded
+            .checks
+            .iter()
+            .filter(|check| check.verdict == Verdict::Pending && check.id.group() != Group::Late);
         let unmarked: Vec<_> =
             pending.filter(|_| graded.marks.score.is_none()).map(|c| &c.id).collect();
         json!({
@@ -23,6 +26,7 @@ pub fn class(session: &Session) -> Value {
             "unmarked": unmarked,
             "attention": graded.attention,
             "conflict": !latest.marks.of(&graded.id).unusable.is_empty(),
+            "regrade": graded.marks.score.is_none() && latest.marks.of(&graded.id).has_ungraded_fix(graded),
             "by": graded.marks.by,
             "deductions": latest.marks.of(&graded.id).used_deductions,
         })

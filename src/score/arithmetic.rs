@@ -32,7 +32,7 @@ pub(super) fn group_terms(credit: &Credit, marked: &[Check], marks: &StudentMark
                 format!("by the grader, {working}; the instructor's marks: {sign}{difference}");
         }
         Term {
-            label: label_of(group),
+            label: label_of(group, &marked),
             points: points_of(&marked),
             max_points: Some(rounded(marked.iter().map(|check| check.max_points).sum())),
             working,
@@ -45,12 +45,13 @@ fn points_of(checks: &[&Check]) -> f64 {
     checks.iter().map(|check| check.points).sum()
 }
 
-fn label_of(group: &str) -> String {
+fn label_of(group: &str, checks: &[&Check]) -> String {
     match group {
         "build" => "Build",
         "case" => "Test cases",
         "rule" => "Code rules",
-        "safety" => "Array bounds",
+        "safety" if checks.iter().all(|check| check.id.name() == "bounds") => "Array bounds",
+        "safety" => "Memory checks",
         other => {
             return other
                 .chars()

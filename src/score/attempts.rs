@@ -81,7 +81,12 @@ impl Rubric {
         Graded { id: id.to_owned(), name, ..graded }
     }
 
-    fn score_attempts(&self, record: &Record, marks: &StudentMarks, carried_over: bool) -> Graded {
+    pub(super) fn score_attempts(
+        &self,
+        record: &Record,
+        marks: &StudentMarks,
+        carried_over: bool,
+    ) -> Graded {
         let mut arrivals = self.arrivals(&record.handed_in, marks);
         if let Some(earlier) = record.earlier_lateness.as_ref().filter(|_| self.recovered) {
             arrivals

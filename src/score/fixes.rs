@@ -160,12 +160,17 @@ pub(super) fn read(
     Ok(fixes)
 }
 
+/// Where the fix that had this path and content is kept once it is replaced or removed.
+pub fn retired(folder: &Path, path: &Path, content: &[u8]) -> PathBuf {
+    let name = format!("{:.8}-{}", blake3::hash(content).to_string(), name_of(path));
+    folder.join(HISTORY).join(FOLDER).join(name)
+}
+
 /// Sets or removes a student's fix. The one that it replaces is kept in the folder's history.
 pub fn write(folder: &Path, id: &str, content: Option<&str>) -> Result<()> {
     let path = path_of(folder, id);
     if let Ok(old) = fs::read(&path) {
-        let name = format!("{}-{:.8}.patch", files::safe_name(id), blake3::hash(&old).to_string());
-        files::write_whole(&folder.join(HISTORY).join(FOLDER).join(name), old)?;
+        files::write_whole(&retired(folder, &path, &old), old)?;
     }
     match content {
         Some(content) => files::write_whole(&path, content),

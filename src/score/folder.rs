@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::guard::is_same_file;
 use super::marks::{self, name_of};
 use super::stored::{self, RESULTS};
-use super::{Marks, Rubric};
-use crate::files;
+use super::{Marks, Rubric, format_1};
 use crate::results::{Graded, Results};
+use crate::{files, text};
 
 pub const SHEET: &str = "marks.csv";
 const LOCK: &str = ".lock";
@@ -102,7 +102,9 @@ pub struct Latest {
     /// Some result is no longer as `results.json` has it.
     pub is_ahead_of_disk: bool,
     /// A source of the stored results' marks that is not there, so that rescoring drops them.
-    pub lost_marks: Option<PathBuf>,
+    lost_marks: Option<PathBuf>,
+    /// The students whose stored score a recovered rubric does not explain.
+    unexplained: BTreeSet<String>,
 }
 
 /// For an export. `path` is a results folder, or a results file.
@@ -123,16 +125,38 @@ pub fn latest(path: &Path) -> Result<Latest> {
         latest.warnings.push(format!("These results {gone}. The scores are as they were stored."));
         return Ok(latest);
     }
+    let is_marked =
+        |results: &Results| results.submissions.iter().any(|one| one.marks.by.contains(SHEET));
+    let was_marked = is_marked(&latest.results);
     latest.apply_marks(true)?;
+    // The earliest results did not remember a sheet that was named with --marks.
+    ensure!(
+        !(latest.rubric.recovered && was_marked) || is_marked(&latest.results),
+        "these results hold marks, but {} has none. Grade again, with --marks if they are in another sheet.",
+        latest.folder.join(SHEET).display()
+    );
     Ok(latest)
 }
 
 impl Latest {
+    /// Whether `results.json` is behind the marks, and writing it again would lose none of its own.
+    pub fn should_be_stored(&self) -> bool {
+        self.is_ahead_of_disk && self.lost_marks.is_none() && !self.rubric.recovered
+    }
+
     pub fn as_stored(path: &Path) -> Result<Self> {
         let (results, rubric) = stored::load_with_rubric(path)?;
         let folder = if path.is_dir() { path.to_owned() } else { path.with_file_name("") };
         let folder = if folder.as_os_str().is_empty() { ".".into() } else { folder };
+        let is_unexplained =
+            |old: &&Graded| rubric.recovered && !format_1::reproduces(&rubric, old);
         Ok(Self {
+            unexplained: results
+                .submissions
+                .iter()
+                .filter(is_unexplained)
+                .map(|old| old.id.clone())
+                .collect(),
             lost_marks: lost_marks(&folder, &sheet_of(&folder, &results), &results),
             folder,
             results,
@@ -143,11 +167,25 @@ impl Latest {
         })
     }
 
+    pub fn ensure_markable(&self, id: &str) -> Result<()> {
+        ensure!(
+            !self.unexplained.contains(id),
+            "{} does not hold enough to apply marks for `{}`. Run `gridgrade grade` again.",
+            self.folder.join(RESULTS).display(),
+            text::printable(id)
+        );
+        Ok(())
+    }
+
     /// Reads the marks again, and scores `everybody` or only those whose marks have changed.
     pub fn apply_marks(&mut self, everybody: bool) -> Result<()> {
         let sheet = sheet_of(&self.folder, &self.results);
         let marks = Marks::read(&self.folder, &sheet, &self.rubric, Some(&self.results), &[])?;
-        for graded in &mut self.results.submissions {
+        let mut marked = self.unexplained.iter().filter(|id| !marks.of(id).markers.is_empty());
+        marked.try_for_each(|id| self.ensure_markable(id))?;
+        let explained =
+            self.results.submissions.iter_mut().filter(|one| !self.unexplained.contains(&one.id));
+        for graded in explained {
             if everybody || marks.of(&graded.id) != self.marks.of(&graded.id) {
                 let shown = |graded: &Graded| {
                     let Graded { arithmetic, marks, comment, attention, .. } = graded;

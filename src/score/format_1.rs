@@ -150,6 +150,17 @@ pub(super) fn rubric(results: &Results) -> Rubric {
     rubric
 }
 
+/// Whether the recovered rubric gives this result the score that it has, from the marks that it had.
+pub(super) fn reproduces(rubric: &Rubric, old: &Graded) -> bool {
+    let marks = StudentMarks {
+        points: old.marks.points.clone(),
+        score: old.marks.score,
+        ..Default::default()
+    };
+    let new = rubric.score_attempts(&old.basis.record, &marks, old.carried_over);
+    (new.score, new.max_score) == (old.score, old.max_score)
+}
+
 /// Without the late policy, its decision stands unless the marks may now lead to another.
 pub(super) fn keep_lateness(
     earlier: &EarlierLateness,

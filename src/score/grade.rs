@@ -187,28 +187,31 @@ fn add_comments(graded: &mut Graded, marks: &StudentMarks) {
 }
 
 fn tell_of_the_fix(graded: &mut Graded, marks: &StudentMarks) {
-    let used = graded.basis.fix.clone();
-    let is_applied = used.as_ref().is_some_and(|used| used.state == FixState::Applied);
-    if is_applied {
-        graded.notes.push(
-            "Course staff made a fix to your program, and the fixed program was graded.".to_owned(),
-        );
+    let state = graded.basis.fix.as_ref().map(|used| used.state.clone());
+    if state == Some(FixState::Applied) {
+        let note = "Course staff made a fix to your program, and the fixed program was graded.";
+        graded.notes.push(note.to_owned());
     }
-    let current =
-        used.filter(|used| marks.fix.as_ref().is_some_and(|fix| fix.digest() == used.digest));
-    let reason = match (current.map(|used| used.state), &marks.fix) {
-        (Some(FixState::Applied), _) => return,
-        (Some(FixState::OtherFiles), _) => {
+    let reason = match state {
+        _ if marks.has_ungraded_fix(graded) => {
+            let news = if marks.fix.is_some() {
+                "A fix waits to be graded"
+            } else {
+                "The fix was removed"
+            };
+            format!("{news}. Run `gridgrade grade` on this student's files again.")
+        }
+        Some(FixState::OtherFiles) if marks.fix.is_some() => {
             let reason = format!(
                 "The fix was made for other files than these ({}), so it is set aside. Give a new one, or remove it.",
                 version_of(&graded.hash)
             );
             return flag(graded, marks, [reason]);
         }
-        (Some(FixState::DoesNotFit(cause)), _) => format!("The fix could not be applied: {cause}"),
-        (None, Some(_)) => "A fix waits to be graded. Run `gridgrade grade` on this student's files again.".to_owned(),
-        (None, None) if is_applied => "The fix that was graded has been removed. Run `gridgrade grade` on this student's files again.".to_owned(),
-        (None, None) => return,
+        Some(FixState::DoesNotFit(cause)) if marks.fix.is_some() => {
+            format!("The fix could not be applied: {cause}")
+        }
+        _ => return,
     };
     if marks.score.is_none() {
         hold(graded, reason);

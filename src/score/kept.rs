@@ -11,6 +11,7 @@ use super::marks::version_of;
 use crate::files::{self, Files};
 use crate::intake::Submission;
 use crate::results::{Graded, Results};
+use crate::text;
 
 pub const FOLDER: &str = "files";
 
@@ -19,21 +20,26 @@ pub fn folder_of(folder: &Path, id: &str) -> PathBuf {
 }
 
 /// Keeps each attempt that was judged and is not kept yet. `results` are those of `submissions`.
-pub fn keep(folder: &Path, submissions: &[Submission], results: &Results) -> Result<()> {
-    submissions.par_iter().zip(&results.submissions).try_for_each(|(submission, graded)| {
-        let students = folder_of(folder, &graded.id);
-        for judged in graded.basis.record.assessments.iter().filter(|one| !one.hash.is_empty()) {
-            let target = students.join(version_of(&judged.hash));
-            if target.exists() {
-                continue;
-            }
-            let upload = submission.attempts[judged.attempt].open_whole()?;
-            write(&target, upload.files).with_context(|| {
-                format!("cannot write {}. Check that the disk has room", target.display())
-            })?;
-        }
-        Ok(())
-    })
+/// A failure changes no grade, so it is only a warning.
+pub fn keep(folder: &Path, submissions: &[Submission], results: &Results) -> Option<String> {
+    let keep_one = |(submission, graded): (&Submission, &Graded)| {
+        let judged = graded.basis.record.assessments.iter().filter(|one| !one.hash.is_empty());
+        let mut targets = judged
+            .map(|one| (one.attempt, folder_of(folder, &graded.id).join(version_of(&one.hash))));
+        let outcome = targets.try_for_each(|(attempt, target)| match target.exists() {
+            true => Ok(()),
+            false => write(&target, submission.attempts[attempt].open_whole()?.files),
+        });
+        outcome.err().map(|cause| (graded.id.clone(), cause))
+    };
+    let failures: Vec<_> =
+        submissions.par_iter().zip(&results.submissions).filter_map(keep_one).collect();
+    let (_, cause) = failures.first()?;
+    Some(format!(
+        "The files of {} could not be kept in {} ({cause:#}), so `gridgrade review` cannot show them.",
+        text::some_of(failures.iter().map(|(id, _)| id), 4),
+        folder.join(FOLDER).display()
+    ))
 }
 
 /// The folder appears whole or not at all.
@@ -56,9 +62,10 @@ pub fn files(folder: &Path, graded: &Graded) -> Result<Files> {
     version(folder, &graded.id, &graded.hash)
 }
 
-/// As `files`, but empty where there is no comment to show in them.
-pub fn commented_files(folder: &Path, graded: &Graded) -> Result<Files> {
-    if graded.marks.comments.is_empty() { Ok(Files::new()) } else { files(folder, graded) }
+/// As `files`, but empty where the feedback has no comment or repair to show in them.
+pub fn quoted_files(folder: &Path, graded: &Graded) -> Result<Files> {
+    let is_quoted = !graded.marks.comments.is_empty() || graded.repair.is_some();
+    if is_quoted { files(folder, graded) } else { Ok(Files::new()) }
 }
 
 /// As `files`, for the student's files that have this hash.

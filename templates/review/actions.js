@@ -7,6 +7,7 @@ import {
   change,
   decision,
   go,
+  myShare,
   newId,
   rowOf,
   save,
@@ -81,6 +82,13 @@ export function adjust(student, id = newId()) {
 export const withdraw = (student, key, what) =>
   save(`${what} removed for ${nameOf(student)}`, change(student, key, null));
 
+/** What a new deduction probably comes off: the marker's own item, or what the last one did. */
+export function likelyItem() {
+  const { items } = state.class;
+  const last = allOf(null, "deduction").at(-1)?.value.item;
+  return myShare().item ?? last ?? (items.length === 1 ? items[0].id : null);
+}
+
 /** @param {Deduction} deduction */
 export function costOf({ points: cost, item }) {
   const title = state.class.items.find((one) => one.id === item)?.title;
@@ -92,9 +100,7 @@ export function costOf({ points: cost, item }) {
  * @param {string} title @param {Partial<Deduction>} draft @param {(id: string) => Change[]} uses
  */
 export function writeDeduction(title, draft, uses = () => [], id = newId()) {
-  const items = state.class.items.map(
-    (item) => /** @type {[string, string]} */ ([item.id, item.title]),
-  );
+  const items = state.class.items.map((item) => [item.id, item.title]);
   const fields = {
     text: { label: "The student will read this", rows: 2, value: draft.text },
     amount: {
@@ -104,7 +110,7 @@ export function writeDeduction(title, draft, uses = () => [], id = newId()) {
     },
     item: { label: "Comes off", value: draft.item ?? "", choices: [["", "The total"], ...items] },
   };
-  ask(title, /** @type {Parameters<typeof ask>[1]} */ (fields), ({ text, amount, item }) => {
+  ask(title, fields, ({ text, amount, item }) => {
     const value = { text, points: Math.abs(number(amount || "0")), item: item || null };
     return save(`“${text.trim()}”`, change(null, { deduction: id }, value), ...uses(id));
   });
@@ -153,14 +159,14 @@ export function deduct(student, line) {
         );
       },
     );
-    const draft = { text: typed, points: 1, item: state.class.items[0]?.id };
+    const draft = { text: typed, points: 1, item: likelyItem() };
     const create = () => writeDeduction(`New deduction${where(line)}`, draft, (id) => [use(id)]);
     fill(list, choices, button(typed ? `New: ${typed}` : "New deduction", create));
   }
   /** @param {KeyboardEvent} event */
   function keydown(event) {
     const stops = [search, ...list.querySelectorAll("button")];
-    const at = stops.findIndex((stop) => stop === event.target);
+    const at = stops.indexOf(/** @type {HTMLButtonElement} */ (event.target));
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) stops[at + step]?.focus();
     else if (event.key === "Enter" && at === 0) stops[1].click();
@@ -217,9 +223,7 @@ export function timing(student) {
 
 /** @param {Student} student */
 export function chooseTier(student) {
-  const choices = state.class.tiers.map(
-    (words, at) => /** @type {[string, string]} */ ([String(at), words]),
-  );
+  const choices = state.class.tiers.map((words, at) => [String(at), words]);
   if (!choices.length) return timing(student);
   const tier = {
     label: "The LMS marked this late, but gave no time",

@@ -8,7 +8,7 @@ import { addressOf, allOf, change, myShare, myWork, newId, rowOf, save, state } 
 /** @import { Row } from "./store.js" */
 /** @typedef {{title: string, detail: string, members: {id: string, place: [string, number]?}[]}} Group */
 
-/** Kept while the marker visits students. */
+/** Kept while the marker visits students. A search looks at everybody. */
 const filter = { text: "", which: "share" };
 
 /** @param {string[]} ids */
@@ -20,9 +20,7 @@ const links = (ids) =>
   );
 
 function chooseShare() {
-  const items = state.class.items.map(
-    (item) => /** @type {[string, string]} */ ([item.id, item.title]),
-  );
+  const items = state.class.items.map((item) => [item.id, item.title]);
   /** @type {Parameters<typeof ask>[1]} */
   const fields = {
     part: {
@@ -83,7 +81,7 @@ function needs(row) {
     ];
   const reasons = [
     row.unmarked.length > 0 && `To mark: ${row.unmarked.slice(0, 3).map(titleOf).join(", ")}.`,
-    row.attention[0],
+    row.attention[0]?.replace(/\. .*/s, "."),
   ];
   const words = reasons.filter(Boolean).join(" ");
   return words ? prose(words) : [h("span", { class: "badge good" }, "done")];
@@ -100,7 +98,7 @@ function table() {
     }[filter.which];
     const fits = (/** @type {Row} */ row) =>
       `${row.name} ${row.id}`.toLowerCase().includes(filter.text.trim().toLowerCase());
-    const rows = (chosen ?? state.class.students)
+    const rows = ((!filter.text.trim() && chosen) || state.class.students)
       .filter(fits)
       .map((row) =>
         h(
@@ -165,6 +163,7 @@ export function classPage() {
   const { rows, waits } = myWork();
   const left = rows.filter(waits).length;
   const provisional = state.class.students.filter((row) => row.provisional).length;
+  const regrades = state.class.students.filter((row) => row.regrade).length;
   const conflicts = state.class.students.filter((row) => row.conflict).length;
   return [
     ...state.class.warnings.map((warning) => h("p", { class: "attention" }, prose(warning))),
@@ -183,6 +182,14 @@ export function classPage() {
             ? `In the whole class, ${count(provisional, "score")} (*) cannot be exported yet.`
             : "No score in the class waits for a person. Exports use these marks.",
         ),
+        regrades > 0 &&
+          h(
+            "p",
+            {},
+            prose(
+              `Run \`gridgrade grade\` again: the fix has changed for ${count(regrades, "student")}.`,
+            ),
+          ),
         conflicts > 0 &&
           h("p", { class: "error" }, `Markers disagree on ${count(conflicts, "student")}.`),
         left > 0 &&
@@ -246,7 +253,7 @@ export function deductionsPage() {
       "p",
       {},
       button("New deduction", () =>
-        actions.writeDeduction("New deduction", { points: 1, item: state.class.items[0]?.id }),
+        actions.writeDeduction("New deduction", { points: 1, item: actions.likelyItem() }),
       ),
     ),
     ...cards,

@@ -29,6 +29,14 @@ export function remarkCard(student, { id, key, value, by }) {
   );
 }
 
+/** The compiler counts the lines of a fixed program, so those are left out. @param {Student} student */
+function compilerErrors({ checks, fix }) {
+  const output =
+    checks.find((check) => check.id === "build" && !fix?.graded)?.evidence[0]?.text ?? "";
+  const errors = [...output.matchAll(/^(.+?):(\d+):\d+: (?:fatal )?error: (.*)$/gm)];
+  return errors.map(([, file, line, text]) => ({ file, line: Number(line), text }));
+}
+
 export class CodeView {
   /** @type {{element: HTMLElement, file: File, line: number}[]} The lines of the open tab. */
   #lines = [];
@@ -154,6 +162,10 @@ export class CodeView {
           note: finding(check.id, piece.remark || check.message, "grader"),
         })),
     );
+    const errors = compilerErrors(student).map((error) => ({
+      ...error,
+      note: finding("Compiler", error.text, "grader"),
+    }));
     const remarks = allOf(student, "remark")
       .filter((remark) => remark.version === student.version && !remark.conflict)
       .map((remark) => ({
@@ -161,7 +173,7 @@ export class CodeView {
         line: remark.value.line,
         note: remarkCard(student, remark),
       }));
-    for (const { file, line, note } of [...slips, ...findings, ...remarks].reverse()) {
+    for (const { file, line, note } of [...slips, ...errors, ...findings, ...remarks].reverse()) {
       if (note) this.#lines[this.#find(file, line)]?.element.after(note);
     }
   }

@@ -60,7 +60,7 @@ export function number(typed) {
  * @property {string} [help]
  * @property {number} [rows] Makes it a text area.
  * @property {boolean} [isCode] Enter then starts a line, and Ctrl+Enter saves.
- * @property {[string, string][]} [choices] Pairs of a value and its label.
+ * @property {string[][]} [choices] Pairs of a value and its label.
  */
 
 export const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
@@ -75,7 +75,7 @@ export function show(title, ...content) {
 /** @param {string} name @param {Field} field */
 function control(name, { value = "", rows, isCode, choices }) {
   if (choices) {
-    const option = (/** @type {[string, string]} */ [own, label]) =>
+    const option = (/** @type {string[]} */ [own, label]) =>
       h("option", { value: own, selected: own === value }, label);
     return h("select", { name }, choices.map(option));
   }
@@ -144,13 +144,18 @@ export function ask(title, fields, save, ...above) {
   if (first instanceof HTMLInputElement) first.select();
 }
 
-/** @param {string} patch */
+/** Only the lines that change: the code around them is on the screen. @param {string} patch */
 export function diff(patch) {
-  const line = (/** @type {string} */ text) => {
-    const kind = /^(---|\+\+\+|@@)/.test(text)
-      ? "muted"
-      : { "+": "added", "-": "removed" }[text[0]];
-    return h("span", { class: kind }, `${text}\n`);
-  };
-  return h("pre", { class: "patch" }, patch.trimEnd().split(/\r?\n/).map(line));
+  const changed = patch
+    .split(/\r?\n/)
+    .filter((text) => /^[+-]/.test(text) && !text.startsWith("--- "));
+  const line = (/** @type {string} */ text) =>
+    text.startsWith("+++ ")
+      ? h("span", { class: "muted" }, text.slice(4).replace(/^b\//, ""))
+      : h(
+          "span",
+          { class: text[0] === "+" ? "added" : "removed" },
+          `${text[0]} ${text.slice(1).trim()}`,
+        );
+  return h("pre", { class: "patch" }, changed.map(line));
 }

@@ -125,12 +125,14 @@ function giveFull(student) {
 }
 
 function search() {
-  if (document.getElementById("search")) return byId("search").focus();
+  const select = () => {
+    const box = /** @type {HTMLInputElement?} */ (document.getElementById("search"));
+    box?.focus();
+    box?.select();
+  };
+  if (document.getElementById("search")) return select();
   go("#");
-  events.addEventListener("idle", () => document.getElementById("search")?.focus(), {
-    once: true,
-    capture: true,
-  });
+  events.addEventListener("idle", select, { once: true, capture: true });
 }
 
 /** @type {[keys: string[], meaning: string, act: (key: string) => unknown][]} */
@@ -302,6 +304,8 @@ events.addEventListener("change", draw);
 events.addEventListener("saved", () => fill(byId("failure")));
 dialog.addEventListener("close", () => dialog.open || code?.focus());
 
-state.class = await whileBusy(() => call("class"));
-await load();
-setInterval(poll, POLL_MS);
+whileBusy(async () => {
+  state.class = await call("class");
+  await load();
+  setInterval(poll, POLL_MS);
+});

@@ -244,9 +244,10 @@ function findings(student, code) {
           "span",
           {},
           h("b", {}, check.id),
-          ` ${check.verdict}, ${points(check.points)} / ${points(check.max)}`,
+          ` ${check.verdict}`,
+          check.max > 0 && `, ${points(check.points)} / ${points(check.max)}`,
         ),
-        button("Set points", () => actions.overrule(student, check)),
+        check.max > 0 && button("Set points", () => actions.overrule(student, check)),
       ),
       h(
         "p",

@@ -19,6 +19,7 @@
  * @property {string[]} unmarked
  * @property {string[]} attention
  * @property {boolean} conflict
+ * @property {boolean} regrade One of the reasons for attention is only that a fix is not graded yet.
  * @property {string[]} by
  * @property {string[]} deductions
  *
@@ -186,7 +187,9 @@ export function myWork() {
   const rows = state.class.students.filter((row) => !mine || mine.has(row.id));
   /** @param {Row} row */
   const waits = (row) =>
-    item ? row.unmarked.includes(item) : row.provisional || row.attention.length > 0;
+    item
+      ? row.unmarked.includes(item)
+      : row.unmarked.length > 0 || row.attention.length > Number(row.regrade);
   return { rows, waits };
 }
 

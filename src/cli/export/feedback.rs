@@ -34,7 +34,7 @@ pub fn run(args: Args) -> Result<Status> {
     warnings.iter().for_each(|warning| cli::warn(warning));
     ensure_replaceable(&args.out, &[&args.results, &folder])?;
     let bundle =
-        feedback::bundle(args.lms, &results, |graded| kept::commented_files(&folder, graded))?;
+        feedback::bundle(args.lms, &results, |graded| kept::quoted_files(&folder, graded))?;
     bundle.archive.write(&args.out, Format::Zip)?;
     let upload = match args.lms {
         Lms::Canvas => "Re-Upload Submissions on the assignment's page. Each upload adds a comment",

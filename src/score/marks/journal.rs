@@ -12,20 +12,21 @@ use anyhow::{Context, Result, bail};
 use super::entry::Entry;
 use crate::files;
 
-pub const JOURNAL_EXTENSION: &str = "jsonl";
+const EXTENSION: &str = "jsonl";
 
 pub fn is_journal(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == JOURNAL_EXTENSION)
+    files::has_extension(&super::name_of(path), &[EXTENSION])
 }
 
-pub fn read(path: &Path) -> Result<Vec<Entry>> {
+pub fn read_journal(path: &Path) -> Result<Vec<Entry>> {
     let content = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     let mut entries = Vec::new();
     for (line, number) in content.split_inclusive(|&byte| byte == b'\n').zip(1..) {
         match serde_json::from_slice(line) {
             Ok(entry) => entries.push(entry),
-            // An unfinished last line was never reported as saved.
-            Err(_) if line.trim_ascii().is_empty() || !line.ends_with(b"\n") => {}
+            Err(_) if line.trim_ascii().is_empty() => {}
+            // An unfinished last line was never reported as saved. A power cut may fill it with zeros.
+            Err(cause) if !line.ends_with(b"\n") && (cause.is_eof() || line.ends_with(b"\0")) => {}
             Err(cause) => bail!(
                 "{}, line {number}: this mark is damaged, or is from a newer gridgrade ({cause}). Put back a copy of the file, or remove the line.",
                 path.display()
@@ -50,7 +51,7 @@ impl Journal {
 
     /// When this returns, the entry is on the disk.
     pub fn append(&mut self, entry: &Entry) -> Result<()> {
-        let name = || format!("{}-{}.{JOURNAL_EXTENSION}", self.marker, entry.id);
+        let name = || format!("{}-{}.{EXTENSION}", self.marker, entry.id);
         let path = self.path.take().unwrap_or_else(|| self.folder.join(name()));
         let line = serde_json::to_string(entry)? + "\n";
         let write = || {

@@ -16,7 +16,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 pub use entry::{Change, Deduction, Entry, Key};
-pub use journal::{JOURNAL_EXTENSION, Journal, is_journal};
+pub use journal::{Journal, is_journal, read_journal};
 pub use merge::{Decisions, agreed, in_force};
 pub use student::StudentMarks;
 
@@ -58,8 +58,8 @@ impl Marks {
         for path in files_in(&folder.join(FOLDER))? {
             let name = name_of(&path);
             if is_journal(&path) {
-                marks.entries.extend(journal::read(&path)?);
-            } else if !files::has_extension(&name, &["csv", "tsv"]) {
+                marks.entries.extend(read_journal(&path)?);
+            } else if !is_sheet(&path) {
                 let remark = "was not used: it is neither a CSV sheet nor a marker's journal.";
                 marks
                     .notices
@@ -133,6 +133,10 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
         paths.extend(entry.file_type().is_file().then(|| entry.into_path()));
     }
     Ok(paths)
+}
+
+pub fn is_sheet(path: &Path) -> bool {
+    files::has_extension(&name_of(path), &["csv", "tsv"])
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::entry::{Deduction, Key, Remark};
 use super::merge::{Decisions, Given, agreed};
 use super::version_of;
-use crate::results::{CheckId, LineComment};
+use crate::results::{CheckId, FixState, Graded, LineComment};
 use crate::score::fixes::Fix;
 use crate::score::late::Extension;
 use crate::score::times::{self, Moment};
@@ -160,6 +160,14 @@ impl StudentMarks {
     /// Whether points were given to other files than those with this hash.
     pub fn is_stale(&self, hash: &str) -> bool {
         !self.is_settled(hash) && self.versions.iter().any(|version| *version != version_of(hash))
+    }
+
+    /// Whether the fix has been given, changed or removed since this result was graded.
+    pub fn has_ungraded_fix(&self, graded: &Graded) -> bool {
+        match (&self.fix, &graded.basis.fix) {
+            (Some(fix), used) => used.as_ref().is_none_or(|used| used.digest != fix.digest()),
+            (None, used) => used.as_ref().is_some_and(|used| used.state == FixState::Applied),
+        }
     }
 
     pub fn is_settled(&self, hash: &str) -> bool {

@@ -80,8 +80,10 @@ fn undoing_a_mark_brings_back_the_one_before() {
 #[test]
 fn half_a_last_line_is_passed_over_and_other_damage_is_an_error() {
     let (rubric, line) = (rubric(&[POINTS, STYLE]), style("1", "Tam", 8.0, &[]).to_string());
-    let torn = read(&rubric, "id", &format!("{line}\n{}", &line[..30])).unwrap();
-    assert_eq!(torn.of("ann").points.len(), 1);
+    for end in 0..line.len() {
+        let torn = read(&rubric, "id", &format!("{line}\n{}", &line[..end])).unwrap();
+        assert_eq!(torn.entries.len(), 1);
+    }
     let damaged = read(&rubric, "id", &format!("{}\n{line}\n", &line[..30]));
     assert_holds(damaged.unwrap_err(), "tam.jsonl, line 1: this mark is damaged");
 }

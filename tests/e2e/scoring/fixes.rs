@@ -3,7 +3,7 @@
 use super::{ADDS, dir_with_small_class, export_to, score, uploaded};
 use crate::support::{assert_holds, student};
 
-const PATCH: &str = "--- a/main.cpp\n+++ b/main.cpp\n@@ -5 +5 @@\n-    printf(\"%d\\n\", a - b);\n+    printf(\"%d\\n\", (b) + (a));\n";
+pub const PATCH: &str = "--- a/main.cpp\n+++ b/main.cpp\n@@ -5 +5 @@\n-    printf(\"%d\\n\", a - b);\n+    printf(\"%d\\n\", (b) + (a));\n";
 
 #[test]
 fn a_fix_is_graded_while_the_files_stay_the_same_and_then_set_aside() {

@@ -7,6 +7,7 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
+use super::fixes::PATCH;
 use super::{ADDS, dir_with_small_class, export_to, score, uploaded};
 use crate::support::{TestDir, assert_holds};
 
@@ -162,4 +163,29 @@ fn programs_that_fail_alike_or_are_the_same_are_listed_together() {
     assert_eq!(groups["identical"], json!([["2", "3"]]));
     let members = groups["alike"][0]["members"].as_array().unwrap();
     assert_eq!(members.iter().map(|member| &member["id"]).collect::<Vec<_>>(), ["2", "3"]);
+}
+
+#[test]
+fn removing_a_fix_that_was_made_by_hand_can_be_undone() {
+    let dir = graded_class();
+    dir.write("out/fixes/2.patch", PATCH);
+    let server = Server::start(&dir, &["out"]);
+    let removal = json!({ "student": "2", "key": "fix", "value": null });
+    let class = server.post("api/save", json!({ "summary": "no fix", "changes": [removal] }));
+    assert!(!dir.path("out/fixes/2.patch").exists());
+    server.post("api/undo", class.unwrap()["undo"]["id"].take()).unwrap();
+    assert_eq!(dir.read("out/fixes/2.patch"), PATCH);
+}
+
+#[test]
+fn the_reports_in_the_folder_follow_the_marks() {
+    let dir = graded_class();
+    let server = Server::start(&dir, &["out"]);
+    server.mark("1", 8.0).unwrap();
+    let is_written = || {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        dir.read("out/students/1.txt").contains("98 / 100")
+    };
+    assert!(std::iter::repeat_with(is_written).take(1000).any(|is| is));
+    assert_eq!(score(&serde_json::from_str(&dir.read("out/results.json")).unwrap(), "1"), 98.0);
 }

@@ -157,3 +157,19 @@ fn results_of_format_1_rescore_without_their_pack() {
     dir.patch("out/marks.csv", "2026-02-21 09:00", "2026-02-20 09:00");
     assert_holds(export_to(&dir, "out", "upload.csv", &[]).expect(2).stderr, "007");
 }
+
+#[test]
+fn a_stored_score_that_cannot_be_worked_out_again_stands_and_takes_no_marks() {
+    let dir = dir_with_small_class();
+    let student = r#"{"id":"1","score":80,"max_score":100}"#;
+    dir.write(
+        "out/results.json",
+        format!(r#"{{"format":1,"assignment":"a","submissions":[{student}]}}"#),
+    );
+    assert_eq!(uploaded(&dir), ["80"]);
+    dir.write("out/marks.csv", "id,override\n1,0\n");
+    assert_holds(
+        export_to(&dir, "out", "upload.csv", &[]).expect(2).stderr,
+        "`gridgrade grade` again",
+    );
+}

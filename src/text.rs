@@ -101,6 +101,11 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
+/// Whether `word` is one of `words`, which single spaces separate.
+pub fn lists(words: &str, word: &str) -> bool {
+    words.split(' ').any(|listed| listed == word)
+}
+
 /// A list that stays short, however many and long the names: `a, b and 38 more`.
 pub fn some_of(names: impl IntoIterator<Item = impl AsRef<str>>, max: usize) -> String {
     let mut names = names.into_iter();

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::text::pattern;
+use crate::text::{lists, pattern};
 
 const WINDOWS_HEADERS: &str = "conio.h crtdbg.h direct.h dos.h graphics.h intrin.h io.h process.h \
     sdkddkver.h tchar.h winbase.h windows.h";
@@ -48,6 +48,10 @@ const LIBRARY: [(&str, &str); 25] = [
     ("cstdint", "int32_t int64_t uint32_t uint64_t uint8_t"),
     ("cassert", "assert"),
 ];
+
+/// A function's heading differs from its declaration.
+const CONFLICT: &str = "conflicting types for|ambiguating new declaration|differ only in their return type|\
+    no declaration matches|does not match any declaration|return type of out-of-line definition";
 
 /// The first pattern that matches gives the sentence.
 const ERRORS: &[(&str, &str)] = &[
@@ -105,7 +109,7 @@ const ERRORS: &[(&str, &str)] = &[
         "This name is declared twice, so rename or remove one, or give its header an include guard.",
     ),
     (
-        r"conflicting types for|ambiguating new declaration|differ only in their return type|no declaration matches|does not match any declaration",
+        CONFLICT,
         "This function's heading differs from its earlier declaration or use, so compare the return type and each parameter.",
     ),
     (
@@ -178,6 +182,10 @@ pub fn undeclared_name(error: &str) -> Option<&str> {
         )
     });
     Some(UNDECLARED.captures(error)?.iter().skip(1).flatten().next()?.as_str())
+}
+
+pub fn is_conflict(error: &str) -> bool {
+    CONFLICT.split('|').any(|phrase| error.contains(phrase))
 }
 
 /// The header that an error says is not there.
@@ -275,8 +283,4 @@ pub fn is_windows_header(header: &str) -> bool {
 
 pub fn is_windows_name(name: &str) -> bool {
     lists(WINDOWS_NAMES, name)
-}
-
-fn lists(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
 }

@@ -128,12 +128,13 @@ pub fn described_error(stderr: &str) -> Option<String> {
             && found.text.starts_with("missing terminating")
     });
     let error = open_quote.as_ref().unwrap_or(error);
-    let described = format!("{}: {}", place.place(), shown(error.text));
-    let stop = if described.ends_with(['.', '?']) { "" } else { "." };
-    Some(match advice::on_error(error.text) {
-        Some(advice) => format!("{described}{stop} {advice}"),
-        None => format!("{described}{stop}"),
-    })
+    let advice = advice::on_error(error.text).map(|advice| format!(" {advice}"));
+    Some(format!("{}: {}{}", place.place(), sentence(error.text), advice.unwrap_or_default()))
+}
+
+pub fn sentence(text: &str) -> String {
+    let text = shown(text);
+    if text.ends_with(['.', '?']) { text } else { text + "." }
 }
 
 fn headline(stderr: &str) -> String {

@@ -147,16 +147,9 @@ impl Builder {
     /// Only the units that include an edited file are compiled again, and nothing goes to disk.
     pub fn rebuild(&self, edited: &Files, original: &Report) -> Result<Build> {
         let sources = Sources::read(edited, &self.recipe);
-        self.for_edits()?.build_sources(sources, Variant::Plain, original.choice.as_ref())
-    }
-
-    #[expect(dead_code)]
-    pub fn rebuild_sanitized(&self, edited: &Files, original: &Report) -> Result<Build> {
-        self.for_edits()?.build_sanitized(edited, original)
-    }
-
-    fn for_edits(&self) -> Result<Self> {
-        Ok(Self { cache: Arc::new(Cache::open(false)?), is_for_edits: true, ..self.clone() })
+        let builder =
+            Self { cache: Cache::open(false)?.into(), is_for_edits: true, ..self.clone() };
+        builder.build_sources(sources, Variant::Plain, original.choice.as_ref())
     }
 
     /// Builds a checker or a generator: a program of the pack's own, to which its recipe does not apply.
@@ -164,9 +157,20 @@ impl Builder {
         let mut units = files.keys().filter(|path| files::is_cpp(path));
         let is_c = units.all(|path| files::has_extension(path, &["c"]));
         let language = if is_c { self.recipe.language } else { Language::Cpp };
-        let (sandbox, cache) = (Arc::clone(&self.sandbox), Arc::clone(&self.cache));
-        Self::start(Recipe { language, ..Recipe::default() }, self.limits, sandbox, cache)?
-            .build(files)
+        let recipe = Recipe { language, ..Recipe::default() };
+        let Recipe { language: own_language, driver, options, .. } = &*self.recipe;
+        // Starting a toolchain takes several compiles.
+        let builder = if language == *own_language && driver.is_none() && *options == recipe.options
+        {
+            Self {
+                key: Key::of(&(&recipe, self.toolchain.key()))?,
+                recipe: recipe.into(),
+                ..self.clone()
+            }
+        } else {
+            Self::start(recipe, self.limits, Arc::clone(&self.sandbox), Arc::clone(&self.cache))?
+        };
+        builder.build(files)
     }
 
     /// A sanitized program of our own, to learn whether sanitizers work here.

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::objects::Object;
 use super::sources::Sources;
 use crate::cpp::{self, Language, Token};
+use crate::text::lists;
 
 const BASIC_TYPES: &str = "bool char double float int long short signed unsigned void";
 const LIBRARY_TYPES: &str = "map pair set size_t string vector";
@@ -196,10 +197,6 @@ impl Types {
         basic.sort_unstable();
         Some(format!("{} {rest}", basic.join(" ")))
     }
-}
-
-fn lists(words: &str, word: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
 }
 
 #[cfg(test)]

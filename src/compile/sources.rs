@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Driver, Recipe};
@@ -21,12 +22,13 @@ pub struct Sources {
     pub recipe: Arc<Recipe>,
 }
 
+#[derive(Clone)]
 pub struct Source {
     pub content: Vec<u8>,
     /// The other sources that it includes, by the name that it now gives them.
     pub includes: BTreeMap<String, String>,
     pub notes: Vec<String>,
-    outline: Outline,
+    outline: Arc<Outline>,
 }
 
 impl Sources {
@@ -54,6 +56,16 @@ impl Sources {
         let mut files = self.files.clone();
         files.insert(path.to_owned(), Arc::new(Source::read(path, &names, &self.recipe)));
         Self { files, added: Some(path.to_owned()), ..self.clone() }
+    }
+
+    /// These sources with spaces in place of a span of one of them.
+    pub fn with_blanked(&self, path: &str, span: Range<usize>) -> Self {
+        let mut sources = self.clone();
+        if let Some(source) = sources.files.get_mut(path).map(Arc::make_mut) {
+            let blanked = source.content.get_mut(span).into_iter().flatten();
+            blanked.filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b' ');
+        }
+        sources
     }
 
     pub fn is_packs(&self, path: &str) -> bool {
@@ -302,6 +314,6 @@ impl Source {
             content.splice(include.span, format!("\"{mended}\"").into_bytes());
             includes.insert(mended, target.to_owned());
         }
-        Self { outline: Outline::of([&content[..]]), content, includes, notes }
+        Self { outline: Outline::of([&content[..]]).into(), content, includes, notes }
     }
 }

@@ -36,7 +36,7 @@ pub fn is_work(entry: &Entry, expected_files: &[&str]) -> bool {
 }
 
 fn looks_like_one_student(entries: &[Entry], expected_files: &[&str]) -> bool {
-    let project_parts = ["src", "source", "include", "main.cpp", "cmakelists.txt"];
+    let project_parts = ["src", "source", "include", "main.cpp", "main.c", "cmakelists.txt"];
     let is_sign = |entry: &Entry| {
         is_expected(entry, expected_files) || project_parts.contains(&&*entry.name.to_lowercase())
     };

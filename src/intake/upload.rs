@@ -187,7 +187,7 @@ fn nothing_usable(tree: &Tree) -> String {
         format!("it holds only {}", quoted(&paths))
     };
     format!(
-        "The submission has no C++ source file, and no program that runs here: {held}. Hand in your .cpp and .h files."
+        "The submission has no C++ source file, no C one, and no program that runs here: {held}. Hand in your .cpp or .c files and your headers."
     )
 }
 

@@ -69,7 +69,7 @@ pub enum Language {
     Cpp,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Build {
     /// Tried in order, until one builds.

@@ -3,6 +3,7 @@
 //! The compiler's own words may quote a hidden `main`, its types or its values. For a hidden case
 //! they never pass: the message is made of a name that is no secret and a line of the student's.
 
+use super::conflicts::Conflict;
 use crate::compile::messages::{self, Diagnostic, LinkError};
 use crate::compile::sources::Sources;
 use crate::compile::{Failure, advice};
@@ -44,20 +45,30 @@ pub struct Case<'a> {
 }
 
 impl Case<'_> {
-    pub fn does_not_link(&self, failure: &Failure) -> Unbuilt {
+    pub fn does_not_link(&self, failure: &Failure, conflicts: &[Conflict]) -> Unbuilt {
         let show = |symbol| {
             messages::shown(if self.hidden { messages::function_name(symbol) } else { symbol })
         };
         Unbuilt::new(match messages::link_error(&failure.stderr) {
             Some(LinkError::Undefined(symbol)) => {
                 let (name, symbol) = (messages::function_name(symbol), show(symbol));
-                match self.sources.own_paths().any(|path| self.sources.defines(path, name)) {
-                    true => format!(
-                        "This case needs `{symbol}`, but your `{}` is declared differently. Compare its parameters \
-                         and return type with the handout's, `const` and `&` included, and check that it is not `static` or in the wrong class.",
-                        messages::shown(name)
+                let conflict = conflicts.iter().rfind(|conflict| conflict.function == name);
+                match conflict {
+                    Some(Conflict { place, .. }) => format!(
+                        "This case needs `{symbol}`, but its heading in {place} differs from its declaration. {COMPARE}."
                     ),
-                    false => format!(
+                    None if self
+                        .sources
+                        .own_paths()
+                        .any(|path| self.sources.defines(path, name)) =>
+                    {
+                        format!(
+                            "This case needs `{symbol}`, but your `{}` is declared differently. Compare its parameters \
+                         and return type with the handout's, `const` and `&` included, and check that it is not `static` or in the wrong class.",
+                            messages::shown(name)
+                        )
+                    }
+                    None => format!(
                         "This case needs `{symbol}`, but none of your files defines it. Check its spelling, and that \
                          its file was handed in."
                     ),
@@ -84,7 +95,7 @@ impl Case<'_> {
         let Some(place) = outside_library.filter(is_students) else {
             let quoted = messages::described_error(&failure.stderr).filter(|_| !self.hidden);
             let quoted =
-                quoted.map(|_| format!(" The compiler says: {}.", messages::shown(error.text)));
+                quoted.map(|_| format!(" The compiler says: {}", messages::sentence(error.text)));
             return Unbuilt::new(self.misfit(error, in_main) + &quoted.unwrap_or_default());
         };
         let failure = match self.hidden {

@@ -3,6 +3,7 @@
 //! The student's units are compiled once. Each such case is then linked into a program of its own,
 //! when it is first run, so that what one case lacks cannot spoil another.
 
+mod conflicts;
 mod messages;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,6 +22,7 @@ use super::{Artifact, Builder, Failure, Program, Report};
 use crate::cache::Key;
 use crate::files;
 use crate::sandbox::{CaseMain, Ending, Input, Run};
+use conflicts::Conflict;
 use messages::Unbuilt;
 
 /// The name under which a hidden `main` is compiled, which tells nothing of its case.
@@ -44,7 +46,10 @@ pub fn with_main(sources: &Sources, main: &CaseMain) -> (Sources, String) {
 /// The student's units and the provided ones, compiled.
 struct Library<'a> {
     builder: &'a Builder,
-    sources: &'a Sources,
+    /// Without the `conflicts`.
+    sources: Sources,
+    conflicts: Vec<Conflict>,
+    standards: Vec<&'a String>,
     variant: Variant,
     /// The provided units are the used ones.
     units: Selection,
@@ -81,8 +86,34 @@ pub fn assemble_with_case_mains(
 }
 
 impl<'a> Library<'a> {
-    fn compile(builder: &'a Builder, sources: &'a Sources, variant: Variant) -> Result<Self> {
-        let standards = builder.standards_to_try(sources);
+    fn compile(builder: &'a Builder, sources: &Sources, variant: Variant) -> Result<Self> {
+        let mut standards = builder.standards_to_try(sources);
+        let mut units = Self::compile_units(builder, sources, &standards, variant)?;
+        // C links only with C, so once a `.c` file has fallen back to it, every other one must.
+        let is_fallback = |standard: &String| builder.toolchain.c_fallback.contains(standard);
+        if units.unused.iter().any(|object| is_fallback(&object.standard)) {
+            standards.sort_by_key(|standard| !is_fallback(standard));
+            units = Self::compile_units(builder, sources, &standards, variant)?;
+        }
+        let (mut sources, mut conflicts) = (sources.clone(), Vec::new());
+        for (unit, _) in units.broken.iter().filter(|(unit, _)| !files::looks_like_a_copy(unit)) {
+            if let Some((rest, found)) = conflicts::take_out(builder, &sources, unit, variant)? {
+                sources = rest;
+                conflicts.extend(found);
+            }
+        }
+        if !conflicts.is_empty() {
+            units = Self::compile_units(builder, &sources, &standards, variant)?;
+        }
+        Ok(Self { builder, sources, conflicts, standards, variant, units })
+    }
+
+    fn compile_units(
+        builder: &Builder,
+        sources: &Sources,
+        standards: &[&String],
+        variant: Variant,
+    ) -> Result<Selection> {
         let compile = |path: &str| {
             builder.compile_under_any(sources, path, standards.iter().copied(), variant)
         };
@@ -90,7 +121,7 @@ impl<'a> Library<'a> {
         units.compile_each(&sources.provided_units(""), compile)?;
         units.used = std::mem::take(&mut units.unused);
         units.compile_each(&sources.helpers(""), compile)?;
-        Ok(Self { builder, sources, variant, units })
+        Ok(units)
     }
 
     /// The student's compile error, if that leaves no case that can be built. A function that is
@@ -98,7 +129,7 @@ impl<'a> Library<'a> {
     fn failure(&self) -> Result<Option<Failure>> {
         let (mut first, mut broken_headers) = (None, BTreeSet::new());
         for main in &self.builder.recipe.case_mains {
-            let (sources, unit) = with_main(self.sources, main);
+            let (sources, unit) = with_main(&self.sources, main);
             if sources.reach(&unit).iter().any(|path| broken_headers.contains(*path)) {
                 continue;
             }
@@ -110,7 +141,7 @@ impl<'a> Library<'a> {
     }
 
     fn link(&self, main: &CaseMain) -> Result<Result<Vec<u8>, Unbuilt>> {
-        let (sources, unit) = with_main(self.sources, main);
+        let (sources, unit) = with_main(&self.sources, main);
         let case = messages::Case { sources: &sources, unit: &unit, hidden: main.hidden };
         let mut chosen = match self.compile_main(&sources, &unit)? {
             Ok(object) => vec![object],
@@ -127,15 +158,15 @@ impl<'a> Library<'a> {
         Ok(self.builder.link(&sources, &chosen, self.variant)?.map_err(|failure| {
             match self.units.likely_cause(&sources, &unit, &failure) {
                 Some(cause) => Unbuilt::for_compile_error(cause.clone()),
-                None => case.does_not_link(&failure),
+                None => case.does_not_link(&failure, &self.conflicts),
             }
         }))
     }
 
     /// The student's header may need any standard. The `main` itself may need only a newer one.
     fn compile_main(&self, sources: &Sources, unit: &str) -> Result<Compiled> {
-        let standards = &self.builder.toolchain.standards;
-        let usual = self.builder.compile(sources, unit, &standards[0], self.variant)?;
+        let (first, standards) = (self.standards[0], &self.builder.toolchain.standards);
+        let usual = self.builder.compile(sources, unit, first, self.variant)?;
         let Err(failure) = &usual else { return Ok(usual) };
         let chain = super::messages::first_error(&failure.stderr);
         let is_in_main = chain.first().is_some_and(|error| error.file == unit);
@@ -143,7 +174,7 @@ impl<'a> Library<'a> {
         self.builder.compile_under_any(
             sources,
             unit,
-            standards.iter().take(1).chain(others),
+            [first].into_iter().chain(others),
             self.variant,
         )
     }
@@ -151,7 +182,7 @@ impl<'a> Library<'a> {
     /// A unit counts as part of the submission if the student's own `program` uses it, or if it is
     /// neither a second version of another nor just a test of the student's own.
     fn report(&self, program: &Report) -> Report {
-        let (sources, recipe) = (self.sources, &self.builder.recipe);
+        let (sources, recipe) = (&self.sources, &self.builder.recipe);
         let mut included = BTreeSet::new();
         let mut called: BTreeSet<_> =
             recipe.provided.values().flat_map(|file| names_in(file)).collect();
@@ -184,7 +215,9 @@ impl<'a> Library<'a> {
         let broken = units.broken.iter().map(|(path, _)| &**path);
         included.extend(broken.filter(|path| is_part(path) && !is_version_of_used(path)));
         included.extend(program.files.iter().map(String::as_str));
-        units.report(self.builder, sources, &Vec::from_iter(included), |_| None)
+        let mut report = units.report(self.builder, sources, &Vec::from_iter(included), |_| None);
+        report.notes.extend(self.conflicts.iter().map(Conflict::note));
+        report
     }
 }
 

@@ -193,12 +193,16 @@ fn run_check(
     let findings: Vec<_> =
         inputs.into_par_iter().with_max_len(1).map(run_one).collect::<Result<_>>()?;
     let weight = |finding: &Finding| {
-        [Verdict::Wrong, Verdict::Pass].map(|verdict| finding.verdict != verdict)
+        [Verdict::Wrong, Verdict::Pass, Verdict::Pending].map(|verdict| finding.verdict != verdict)
     };
     Ok(findings.into_iter().min_by_key(weight).unwrap_or_else(|| Finding::pass(check.id())))
 }
 
 fn undecided(check: Check, run: &Run, files: &Files) -> Finding {
+    if run.ending == Ending::NotBuilt {
+        let why = "Not run, because the cases that this check uses cannot be built.";
+        return Finding::new(check.id(), Verdict::Skipped, why);
+    }
     const MISUSES: [(&str, &str); 3] = [
         ("heap-use-after-free", "uses memory that was already freed"),
         ("attempting double-free", "frees memory that was already freed"),

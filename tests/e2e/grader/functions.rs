@@ -103,6 +103,24 @@ fn a_missing_or_misdeclared_function_fails_only_its_cases_and_is_named() {
 }
 
 #[test]
+fn a_function_that_conflicts_with_the_provided_header_spoils_only_its_cases() {
+    const HEADER: &str = "int twice(int);\ndouble half(int);\nint third(int);\n";
+    for (settings, extension) in [("", "cpp"), ("language = \"c\"\n", "c")] {
+        let dir = pack_of_functions(settings, extension);
+        dir.write("pack/provided/lab.h", HEADER);
+        let source = FUNCTIONS
+            .replace("<stdio.h>", "\"lab.h\"")
+            .replace("double half", "int half(int);\nint half");
+        dir.write(format!("class/returns/lab.{extension}"), &source);
+        dir.write(format!("class/typo-too/lab.{extension}"), source.replace("n / 3;", "n / 3"));
+        let results = grade_quickly(&dir);
+        assert_fails_only(&results, "returns", "case/half", "line 4 differs from its declaration");
+        assert_holds(&student(&results, "returns")["notes"], "`half`");
+        assert_check(&results, "typo-too", "build", "wrong", "line 3");
+    }
+}
+
+#[test]
 fn in_c_other_parameters_are_noticed_and_cases_run_under_sanitizers() {
     let dir = pack_of_functions("language = \"c\"\nsanitize = true\n", "c");
     let submit = |id, old, new| dir.write(format!("class/{id}/lab.c"), FUNCTIONS.replace(old, new));
@@ -117,10 +135,22 @@ fn in_c_other_parameters_are_noticed_and_cases_run_under_sanitizers() {
         "return 2 * n;",
         "int cells[4] = {0}; return 2 * n + (cells[n] & 0) + (cells[n] == -5);",
     );
+    dir.write("class/empty/lab.c", "#include <stdio.h>\n");
     let results = dir.grade(&["./pack", "class", "--no-repair"]);
     assert_passes(&results, &["own-main"]);
+    assert_check(&results, "empty", "safety/bounds", "skipped", "cannot be built");
     assert_fails_only(&results, "parameters", "case/half", "`half` has other parameters");
     assert_fails_only(&results, "overruns", "safety/bounds", "line 2 of lab.c");
+}
+
+#[test]
+fn a_main_in_c_calls_functions_that_build_only_as_c_in_a_cpp_assignment() {
+    let dir = pack_of_functions("", "c");
+    dir.write(
+        "class/a/lab.c",
+        FUNCTIONS.replace("int n) { return 2 * n", "int new) { return 2 * new"),
+    );
+    assert_passes(&grade_quickly(&dir), &["a"]);
 }
 
 #[test]

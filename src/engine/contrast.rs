@@ -13,7 +13,11 @@ pub fn quoted(own: &[u8], other: &[u8]) -> String {
 /// be mistaken there is named: a doubled or last space, and characters beyond ASCII.
 pub fn against(own: &[u8], other: &[u8], width: usize) -> String {
     let parting = parting(own, other);
-    let from = if parting + width / 4 < width { 0 } else { char_start(own, parting - width / 3) };
+    let from = if parting + (width / 4).min(20) < width {
+        0
+    } else {
+        char_start(own, parting - width / 3)
+    };
     shown(own, other, from, width)
 }
 

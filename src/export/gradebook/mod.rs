@@ -161,7 +161,7 @@ fn refuse_unsettled(pairs: &[Pair], options: &FillOptions) -> Result<()> {
         graded.provisional && graded.score.is_some() && options.provisional.is_none()
     };
     let provisional = ids(&undecided).map(|who| {
-        format!("The scores of {who} are provisional. Fill in the marks sheet and grade again, or choose --provisional include or --provisional skip.")
+        format!("The scores of {who} are provisional. `gridgrade review` shows what each waits for. Finish marking there or in the marks sheet, or choose --provisional include or --provisional skip.")
     });
     let causes: Vec<_> = errors.into_iter().chain(provisional).collect();
     ensure!(causes.is_empty(), "nothing was written.\n{}", causes.join("\n"));

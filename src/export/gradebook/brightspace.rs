@@ -19,10 +19,13 @@ pub fn read(path: &Path, options: &FillOptions) -> Result<Gradebook> {
     let mut book = Gradebook::new(sheet, grade, Dialect::PLAIN);
     book.respell(&[IDS[0], IDS[1], END_OF_LINE])?;
     let end = book.sheet.column_or_add(END_OF_LINE)?;
-    book.sheet.rows.iter_mut().for_each(|row| row.set(end, "#"));
+    let ids = columns(&book.sheet, &IDS);
+    for row in &mut book.sheet.rows {
+        ids.iter().for_each(|&column| row.set(column, row.get(column).to_owned()));
+        row.set(end, "#");
+    }
 
     let sheet = &book.sheet;
-    let ids = columns(sheet, &IDS);
     book.name = columns(sheet, &["First Name", "Last Name"]);
     // The number in a download's names is Brightspace's own, which the export may not have.
     book.keys = ids.iter().map(|&column| MatchKey::UncertainId(column)).collect();
@@ -30,7 +33,8 @@ pub fn read(path: &Path, options: &FillOptions) -> Result<Gradebook> {
     book.keys.push(MatchKey::Name);
     book.uploaded = [ids, vec![grade, end]].concat();
     book.above_maximum = AboveMaximum::Capped;
-    let maximum = sheet.header.get(grade).rsplit_once("MaxPoints:");
+    let heading = sheet.header.get(grade).to_lowercase();
+    let maximum = heading.rsplit_once("maxpoints:");
     let maximum = maximum.and_then(|(_, rest)| rest.split([' ', '>']).next());
     let maximum = maximum.map(|points| sheet::number(points, false)).transpose();
     book.maximum = maximum.map_err(|cause| sheet.error(&sheet.header, cause))?;

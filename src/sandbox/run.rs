@@ -42,12 +42,6 @@ pub enum Role {
     Compiler,
 }
 
-impl Role {
-    pub(super) fn starts_programs(self) -> bool {
-        matches!(self, Self::Script | Self::Compiler)
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct RunLimits {
     pub cpu_seconds: f64,

@@ -89,7 +89,9 @@ impl Compiler {
     pub fn folders(&self) -> Vec<PathBuf> {
         let real = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
         let bin = real.parent().filter(|bin| bin.ends_with("bin"));
-        let prefix = bin.and_then(Path::parent).filter(|&prefix| prefix != "/usr" && prefix != "/");
+        let prefix = bin
+            .and_then(Path::parent)
+            .filter(|prefix| !["/usr", "/"].map(Path::new).contains(prefix));
         let is_toolchain = |name: &str| {
             ["bin", "include", "lib", "lib64", "libexec"].contains(&name)
                 || name.contains("-linux-")

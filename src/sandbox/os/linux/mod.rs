@@ -18,8 +18,15 @@ pub use spawn::spawn;
 
 use super::Snapshot;
 use crate::results::Isolation;
+use crate::sandbox::Role;
 use crate::sandbox::limits::MAX_THREADS;
 use crate::sandbox::protocol::Request;
+
+impl Role {
+    fn starts_programs(self) -> bool {
+        matches!(self, Self::Script | Self::Compiler)
+    }
+}
 
 pub struct Confinement {
     isolation: Isolation,

@@ -1,8 +1,9 @@
 //! Grades whole classes, and prints the tables of `docs/performance.md`. Linux only.
 //!
-//! `cargo bench --bench class -- [speed] [check] [runs] [scale] [stress] [check50]`; with no name, all.
+//! `cargo bench --bench class -- [speed] [check] [runs] [repair] [scale] [stress] [check50]`; with no name, all.
 
 mod bench;
+mod repair;
 mod rivals;
 mod speed;
 mod stress;
@@ -13,10 +14,11 @@ use anyhow::Result;
 type Part = fn(&bench::Bench) -> Result<()>;
 
 fn main() -> Result<()> {
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 7] = [
         ("speed", speed::class),
         ("check", speed::check),
         ("runs", speed::runs),
+        ("repair", repair::run),
         ("scale", speed::scale),
         ("stress", stress::run),
         ("check50", speed::check50),

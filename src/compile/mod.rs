@@ -147,9 +147,15 @@ impl Builder {
     /// Only the units that include an edited file are compiled again, and nothing goes to disk.
     pub fn rebuild(&self, edited: &Files, original: &Report) -> Result<Build> {
         let sources = Sources::read(edited, &self.recipe);
-        let builder =
-            Self { cache: Cache::open(false)?.into(), is_for_edits: true, ..self.clone() };
-        builder.build_sources(sources, Variant::Plain, original.choice.as_ref())
+        self.for_edits()?.build_sources(sources, Variant::Plain, original.choice.as_ref())
+    }
+
+    pub fn rebuild_sanitized(&self, edited: &Files, original: &Report) -> Result<Build> {
+        self.for_edits()?.build_sanitized(edited, original)
+    }
+
+    fn for_edits(&self) -> Result<Self> {
+        Ok(Self { cache: Arc::new(Cache::open(false)?), is_for_edits: true, ..self.clone() })
     }
 
     /// Builds a checker or a generator: a program of the pack's own, to which its recipe does not apply.

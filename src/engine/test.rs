@@ -19,6 +19,11 @@ pub trait Test: Send + Sync {
 
     /// The text that a right program prints.
     fn expected(&self) -> &[u8];
+
+    /// A test like this one on another input. `None` where its right output cannot be worked out.
+    fn with_input(&self, _content: Vec<u8>) -> Option<Box<dyn Test + '_>> {
+        None
+    }
 }
 
 pub(super) struct CaseTest<'a, K: CaseKind> {
@@ -43,6 +48,12 @@ impl<K: CaseKind> Test for CaseTest<'_, K> {
 
     fn expected(&self) -> &[u8] {
         K::expected(&self.case)
+    }
+
+    fn with_input(&self, content: Vec<u8>) -> Option<Box<dyn Test + '_>> {
+        let suite = Some(self.suite).filter(|suite| suite.can_judge_new_inputs())?;
+        let given = suite.kind.read_generated(content, "a changed input").ok()?;
+        Some(suite.test_of(suite.new_case(&given).ok()?))
     }
 }
 

@@ -74,6 +74,16 @@ impl Change {
         }
     }
 
+    /// Runs a statement only under a condition.
+    pub fn guard(statement: Node, condition: &str) -> Self {
+        match statement.is_in_list() {
+            true => Self::prefix(statement, format!("if ({condition}) ")),
+            false => {
+                Self::replace(statement, format!("{{ if ({condition}) {} }}", statement.text()))
+            }
+        }
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         self.anchor.file == other.anchor.file
             && (self.range == other.range

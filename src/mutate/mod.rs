@@ -5,6 +5,7 @@
 //! into one program that picks its mutant when it starts. Repair looks for a mutant that passes
 //! where the program fails, and the audit for one that passes although it is wrong.
 
+mod builds;
 mod edit;
 mod edits;
 mod running;
@@ -18,20 +19,18 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
-use regex::Regex;
 
 pub use edit::Edit;
 pub use running::{Conditions, Mutant, Trace, hash_of_output};
 pub use sort::Sort;
 
-use crate::compile::{Builder, Failure, Program, Report};
+use crate::compile::{Builder, Program, Report};
 use crate::cpp::{self, Language};
 use crate::files::Files;
 use crate::text;
+use builds::{Builds, blamed};
 use schema::{MUTANT_PREFIX, ORIGINAL_PREFIX, Schema};
 use sites::Sites;
 use syntax::{Node, Source};
@@ -44,14 +43,12 @@ const MAX_BUILD_ATTEMPTS: usize = 4;
 const MAX_BATCH_BYTES: usize = 150_000;
 
 pub struct Mutator<'a> {
-    builder: &'a Builder,
-    report: &'a Report,
+    builds: Builds<'a>,
     files: Files,
     sources: Vec<Source>,
     sites: Sites,
     /// The program with every site reporting.
     traced: Program,
-    work: AtomicU64,
 }
 
 /// A line of a program.
@@ -106,13 +103,13 @@ impl<'a> Mutator<'a> {
     pub fn new(builder: &'a Builder, files: &Files, report: &'a Report) -> Result<Option<Self>> {
         let Some(sources) = read(files, report) else { return Ok(None) };
         let mut sites = Sites::of(&sources);
-        let work = AtomicU64::new(0);
+        let builds = Builds::new(builder, report);
         for _ in 0..MAX_BUILD_ATTEMPTS {
             let changed = Schema { sources: &sources, sites: &sites }.traced();
-            match rebuild(builder, files, report, changed, &work)? {
+            match builds.switched(files, changed)? {
                 Ok(traced) => {
                     let files = files.clone();
-                    return Ok(Some(Self { builder, report, files, sources, sites, traced, work }));
+                    return Ok(Some(Self { builds, files, sources, sites, traced }));
                 }
                 Err(failure) => {
                     let mut is_worth_repeating = false;
@@ -127,6 +124,14 @@ impl<'a> Mutator<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// The same with sanitizers in every switched build, which makes runs far slower. `None` where
+    /// that does not build.
+    pub fn sanitized(mut self) -> Result<Option<Self>> {
+        self.builds.is_sanitized = true;
+        let changed = Schema { sources: &self.sources, sites: &self.sites }.traced();
+        Ok(self.builds.switched(&self.files, changed)?.ok().map(|traced| Self { traced, ..self }))
     }
 
     /// The likeliest first. A string literal may be given the wording of one of `outputs`.
@@ -194,7 +199,7 @@ impl<'a> Mutator<'a> {
         for _ in 0..MAX_BUILD_ATTEMPTS {
             let kept = edits.iter().enumerate().filter(|(number, _)| sites[*number].is_some());
             let changed = Schema { sources: &self.sources, sites: &self.sites }.with_mutants(kept);
-            match rebuild(self.builder, &self.files, self.report, changed, &self.work)? {
+            match self.builds.switched(&self.files, changed)? {
                 Ok(program) => return Ok(Mutants { program: Some(program), sites }),
                 Err(failure) => {
                     let ill_formed = blamed(&failure, MUTANT_PREFIX).into_iter();
@@ -212,18 +217,18 @@ impl<'a> Mutator<'a> {
     /// It has no sites, but its steps are counted like any mutant's.
     fn build_alone(&self, edit: &Edit) -> Result<Mutants> {
         let files = self.apply(edit);
-        let Some(sources) = read(&files, self.report) else {
+        let Some(sources) = read(&files, self.builds.report) else {
             return Ok(Mutants { program: None, sites: Vec::new() });
         };
         let changed =
             Schema { sources: &sources, sites: &Sites::of(&sources) }.with_mutants([].into_iter());
-        let program = rebuild(self.builder, &files, self.report, changed, &self.work)?.ok();
+        let program = self.builds.switched(&files, changed)?.ok();
         Ok(Mutants { program, sites: vec![Some(Vec::new())] })
     }
 
     /// The edited program as a student would build it. `None` if it does not build.
     pub fn build_plainly(&self, edit: &Edit) -> Result<Option<Program>> {
-        Ok(rebuild(self.builder, &self.files, self.report, self.changed_by(edit), &self.work)?.ok())
+        Ok(self.builds.plain(&self.files, self.changed_by(edit))?.ok())
     }
 
     /// All the files, with the edit made.
@@ -281,7 +286,7 @@ impl<'a> Mutator<'a> {
 
     /// Roughly the microseconds that building has taken since the last call, from counts alone.
     pub fn take_work(&self) -> u64 {
-        self.work.swap(0, Ordering::Relaxed)
+        self.builds.take_work()
     }
 
     fn node(&self, id: syntax::NodeId) -> Node<'_> {
@@ -305,36 +310,4 @@ fn read(files: &Files, report: &Report) -> Option<Vec<Source>> {
         ))
     };
     own.into_iter().enumerate().map(source).collect()
-}
-
-fn rebuild(
-    builder: &Builder,
-    files: &Files,
-    report: &Report,
-    changed: Files,
-    work: &AtomicU64,
-) -> Result<Result<Program, Failure>> {
-    let cost = |(path, content): (&String, &Vec<u8>)| match report.language_of(path) {
-        None => 0,
-        Some(Language::C) => 20_000 + 3 * content.len() as u64,
-        Some(Language::Cpp) => 200_000 + 6 * content.len() as u64,
-    };
-    work.fetch_add(40_000 + changed.iter().map(cost).sum::<u64>(), Ordering::Relaxed);
-    let program =
-        builder.rebuild(&files.clone().into_iter().chain(changed).collect(), report)?.program;
-    if let Err(failure) = &program {
-        tracing::debug!(errors = failure.details, "mutants do not build");
-    }
-    Ok(program)
-}
-
-/// The number after `prefix` in the name of each file that an error is in, and the line.
-fn blamed(failure: &Failure, prefix: &str) -> BTreeSet<(usize, usize)> {
-    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-        text::pattern(
-            r"(?m)^(gridgrade-[a-z]+-)(\d+):(\d+):(?:\d+:)? +(?:error|fatal error|required from|note: in instantiation)",
-        )
-    });
-    let errors = ERROR.captures_iter(&failure.stderr).filter(|error| &error[1] == prefix);
-    errors.filter_map(|error| Some((error[2].parse().ok()?, error[3].parse().ok()?))).collect()
 }

@@ -12,11 +12,13 @@ pub struct Type {
     pub base: String,
     /// How many subscripts or `*` lead to `base`.
     pub rank: usize,
+    /// Of an array of arrays, the length of the inner ones as it is written.
+    pub row_length: Option<String>,
 }
 
 impl Type {
     fn scalar(base: &str) -> Self {
-        Self { base: base.to_owned(), rank: 0 }
+        Self { base: base.to_owned(), rank: 0, row_length: None }
     }
 
     fn named_by(specifier: Node) -> Self {
@@ -34,7 +36,7 @@ impl Type {
             _ if is_integer => "int",
             name => name,
         };
-        Self { base: base.to_owned(), rank }
+        Self { rank, ..Self::scalar(base) }
     }
 
     pub fn is(&self, base: &str) -> bool {
@@ -85,14 +87,10 @@ impl Variable<'_> {
     }
 
     fn is_visible_at(&self, place: Node) -> bool {
-        let is_earlier =
-            self.name.source.index == place.source.index && self.declarator.end() <= place.start();
+        let is_earlier = self.name.source.index == place.source.index
+            && self.value.unwrap_or(self.declarator).end() <= place.start();
         match (self.block, self.class) {
-            (Some(block), _) => {
-                is_earlier
-                    && block.contains(place)
-                    && !self.value.is_some_and(|value| value.contains(place))
-            }
+            (Some(block), _) => is_earlier && block.contains(place),
             (None, Some(class)) => place.function().and_then(class_of) == Some(class),
             (None, None) => {
                 is_earlier
@@ -196,7 +194,7 @@ impl<'a> Scopes<'a> {
             "field_expression" => of_field("field"),
             "number_literal" => Some(Type::scalar(number_type(node.text()))),
             "char_literal" => Some(Type::scalar("char")),
-            "string_literal" => Some(Type { base: "char".to_owned(), rank: 1 }),
+            "string_literal" => Some(Type { rank: 1, ..Type::scalar("char") }),
             "true" | "false" => Some(Type::scalar("bool")),
             "parenthesized_expression" => self.type_of(node.children().next()?),
             "assignment_expression" => of_field("left"),
@@ -209,7 +207,7 @@ impl<'a> Scopes<'a> {
             }
             "subscript_expression" | "pointer_expression" => match of_field("argument")? {
                 whole if whole.is("string") => Some(Type::scalar("char")),
-                whole => Some(Type { rank: whole.rank.checked_sub(1)?, ..whole }),
+                whole => Some(Type { rank: whole.rank.checked_sub(1)?, row_length: None, ..whole }),
             },
             "binary_expression" if node.is_logical() || node.is_comparison() => {
                 Some(Type::scalar("bool"))
@@ -266,7 +264,9 @@ pub fn declared_type(declaration: Node, declarator: Option<Node>) -> Option<Type
         part.kind().ends_with("array_declarator") || part.kind().ends_with("pointer_declarator")
     };
     let rank = declarator.into_iter().flat_map(nested).filter(adds_rank).count();
-    Some(Type { rank: base.rank + rank, ..base })
+    let last_size = declarator.into_iter().flat_map(nested).find_map(|part| part.field("size"));
+    let row_length = last_size.filter(|_| rank > 1).map(Node::spelling);
+    Some(Type { rank: base.rank + rank, row_length, ..base })
 }
 
 pub fn function_name<'a>(function: Node<'a>) -> Option<&'a str> {

@@ -7,7 +7,10 @@ mod build;
 mod glance;
 mod patch;
 mod search;
+mod shuffle;
+mod slip;
 mod stub;
+mod tester;
 mod version;
 
 use anyhow::Result;
@@ -104,7 +107,7 @@ impl Repairer<'_> {
 
     /// For a program that passes every case: whether it works its answers out.
     fn holds_beyond_the_cases(&self, program: &Program, judged: &Judged) -> Result<bool> {
-        let fresh = self.judge.fresh_tests(search::FRESH_TESTS)?;
+        let fresh = self.judge.fresh_tests(tester::FRESH_TESTS)?;
         if !fresh.is_empty() {
             return Ok(build::tests_passed(&fresh, program)? == fresh.len());
         }
@@ -118,7 +121,7 @@ impl Repairer<'_> {
 }
 
 /// The slips' places in the files as handed in. Their lines are those of `searched`.
-fn places(handed_in: &Files, searched: &Files, slips: &[search::Slip]) -> Vec<RepairPlace> {
+fn places(handed_in: &Files, searched: &Files, slips: &[slip::Slip]) -> Vec<RepairPlace> {
     let mut places = Vec::new();
     for slip in slips {
         for place in &slip.places {

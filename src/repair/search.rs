@@ -4,45 +4,40 @@
 //! batches then compete with the rest. Work is estimated from counts of runs, steps and bytes,
 //! never from a clock, so the outcome is the same on any machine and under any load.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::baseline::Baseline;
-use super::version::{Target, TargetTest, Version};
-use super::{Judged, Repairer, glance, patch, stub};
+use super::slip::{self, Slip};
+use super::tester::{Tester, Trial};
+use super::version::{Batch, Version};
+use super::{Judged, Repairer, shuffle};
 use crate::engine::Test;
 use crate::files::Files;
-use crate::mutate::{Edit, Mutant, Mutants, Mutator, Place, Sort};
+use crate::mutate::{Edit, Mutants, Mutator};
 
 const MAX_SLIPS: usize = 3;
 /// In the units of `Trace::work`, which are about a microsecond each.
 const MAX_WORK: u64 = 22_000_000;
 /// A small program has few edits, so more work would only pile guess upon guess.
-const BASE_WORK: u64 = 4_000_000;
+const BASE_WORK: u64 = 3_000_000;
 const WORK_PER_BYTE: u64 = 8_000;
+const SANITIZER_SLOWDOWN: u64 = 3;
 const MAX_SINGLE_BUILDS: usize = 20;
-pub const FRESH_TESTS: u64 = 100;
 /// How many edits are run side by side, between looks at the budget.
 const CHUNK: usize = 32;
 /// Of the edits in one batch that mend only some tests, so many are measured and so many kept.
 const MAX_PARTIAL_TRIALS: usize = 24;
 const MAX_PARTIALS_KEPT: usize = 3;
+/// How many edits that pass every test are compared, where no fresh input can tell them apart.
+const MAX_RIVALS: usize = 8;
 
 pub struct Found {
     pub files: Files,
     pub slips: Vec<Slip>,
-}
-
-#[derive(Clone)]
-pub struct Slip {
-    pub sort: Sort,
-    /// In the files that the search began with.
-    pub places: Vec<Place>,
-    /// What was done in each place. Edits that do the same undo one repeated slip.
-    action: String,
 }
 
 /// A version whose baseline and edits have not been worked out yet.
@@ -53,91 +48,71 @@ struct Partial {
     promise: f64,
 }
 
+/// What became of the edits of a batch that mended their target, each by its number.
+#[derive(Default)]
+struct Menders {
+    repair: Option<usize>,
+    /// Each with the failing tests that it mends, where it was tried on all.
+    partial: Vec<(usize, Option<BTreeSet<usize>>)>,
+    all: Vec<usize>,
+}
+
 struct Search<'a> {
     repairer: &'a Repairer<'a>,
     judged: &'a Judged<'a>,
-    /// The pack's tests, then each fresh one that has caught an edit.
-    tests: Vec<Box<dyn Test + 'a>>,
-    /// Made when the first edit passes all of `tests`.
-    fresh: Option<Vec<Box<dyn Test + 'a>>>,
-    has_generator: bool,
-    /// Positions in `tests`: first those that most lately rejected an edit.
-    order: Vec<usize>,
+    tester: Tester<'a>,
+    pack_tests: &'a [Box<dyn Test + 'a>],
+    shuffled_tests: OnceCell<Vec<Box<dyn Test + 'a>>>,
+    budget: u64,
     partials: Vec<Partial>,
     single_builds: usize,
     candidates: usize,
-    work: AtomicU64,
-    /// A run could not be judged, so finding nothing proves nothing.
-    faulted: AtomicBool,
-}
-
-enum Trial {
-    PassesAll,
-    /// It breaks no test, and mends these.
-    Mends(BTreeSet<usize>),
-    /// It was given up at a test that the version fails too.
-    Unfinished,
-    Breaks,
 }
 
 pub fn search(repairer: &Repairer, judged: &Judged) -> Result<Option<Found>> {
-    let tests = repairer.judge.tests();
+    let pack_tests = repairer.judge.tests();
     let mut search = Search {
         repairer,
         judged,
-        order: (0..tests.len()).collect(),
-        tests,
-        fresh: None,
-        has_generator: false,
+        tester: Tester::new(repairer.judge),
+        pack_tests: &pack_tests,
+        shuffled_tests: OnceCell::new(),
+        budget: MAX_WORK,
         partials: Vec::new(),
         single_builds: 0,
         candidates: 0,
-        work: AtomicU64::new(0),
-        faulted: AtomicBool::new(false),
     };
     let found = search.run()?;
-    tracing::info!(
-        found = found.is_some(),
-        candidates = search.candidates,
-        work = search.spent() / 1000,
-        "repair search ended"
-    );
-    ensure!(found.is_some() || !search.faulted.into_inner(), "a run could not be judged");
+    let (candidates, work) = (search.candidates, search.tester.spent() / 1000);
+    tracing::info!(found = found.is_some(), candidates, work, "repair search ended");
+    ensure!(found.is_some() || !search.tester.has_faulted(), "a run could not be judged");
     Ok(found)
 }
 
 impl<'a> Search<'a> {
     fn run(&mut self) -> Result<Option<Found>> {
-        let Some(first) = self.open(self.judged.files.clone(), Vec::new(), 1.0, None)? else {
-            return Ok(None);
-        };
-        let budget = MAX_WORK.min(BASE_WORK + WORK_PER_BYTE * first.mutator.size() as u64);
+        let Some(first) = self.open_first()? else { return Ok(None) };
+        self.budget = self.budget.min(BASE_WORK + WORK_PER_BYTE * first.mutator.size() as u64);
         let mut versions = vec![first];
-        while self.spent() < budget {
+        while !self.is_spent() {
             let may_build_singly = self.single_builds < MAX_SINGLE_BUILDS;
-            let batches = versions
+            let next_batch = |(position, version): (usize, &Version)| {
+                version
+                    .next_batch(may_build_singly)
+                    .map(|(promise, batch)| (promise, position, batch))
+            };
+            let best = versions
                 .iter()
                 .enumerate()
-                .filter_map(|(index, it)| Some((it.next_batch(may_build_singly)?, index)));
-            let best = batches.min_by(|a, b| b.0.0.total_cmp(&a.0.0));
+                .filter_map(next_batch)
+                .min_by(|a, b| b.0.total_cmp(&a.0));
             self.partials.sort_by(|a, b| a.promise.total_cmp(&b.promise));
-            let is_better = |partial: &mut Partial| {
-                best.is_none_or(|((promise, _), _)| partial.promise > promise)
-            };
-            if let Some(Partial { parent, files, slips, promise }) = self.partials.pop_if(is_better)
-            {
-                if versions.iter().all(|known| known.files != files) {
-                    versions.extend(self.open(
-                        files,
-                        slips,
-                        promise,
-                        Some(&versions[parent].baseline),
-                    )?);
-                }
-            } else if let Some(((_, batch), version)) = best {
-                if let Some(found) =
-                    self.try_batch(&mut versions[version], version, batch, budget)?
-                {
+            let is_better =
+                |partial: &mut Partial| best.is_none_or(|(promise, ..)| partial.promise > promise);
+            if let Some(partial) = self.partials.pop_if(is_better) {
+                versions.extend(self.open_partial(partial, &versions)?);
+            } else if let Some((_, position, batch)) = best {
+                if let Some(found) = self.try_batch(&mut versions[position], position, batch)? {
                     return Ok(Some(found));
                 }
             } else {
@@ -147,59 +122,70 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn spent(&self) -> u64 {
-        self.work.load(Ordering::Relaxed)
+    fn is_spent(&self) -> bool {
+        self.tester.spent() >= self.budget
     }
 
-    fn spend(&self, work: u64) {
-        self.work.fetch_add(work, Ordering::Relaxed);
+    fn open_first(&mut self) -> Result<Option<Version<'a>>> {
+        let Judged { files, report, judgement } = *self.judged;
+        let Some(mut mutator) = Mutator::new(self.repairer.builder, files, report)? else {
+            return Ok(None);
+        };
+        let mut baseline = Baseline::of(&mutator, &self.tester.tests, judgement, None);
+        // What lies outside an array differs from build to build, so such a failure may vanish in
+        // the switched one. The sanitizers bring it back.
+        if baseline.failing().next().is_none() {
+            self.tester.spend(baseline.work);
+            self.budget /= SANITIZER_SLOWDOWN;
+            let Some(sanitized) = mutator.sanitized()? else { return Ok(None) };
+            (baseline, mutator) =
+                (Baseline::of(&sanitized, &self.tester.tests, judgement, None), sanitized);
+        }
+        self.open(Version::new(mutator, files.clone(), baseline)).map(Some)
     }
 
-    fn open(
+    fn open_partial(
         &self,
-        files: Files,
-        slips: Vec<Slip>,
-        promise: f64,
-        parent: Option<&Baseline>,
+        partial: Partial,
+        versions: &[Version<'a>],
     ) -> Result<Option<Version<'a>>> {
+        let Partial { parent, files, slips, promise } = partial;
+        if versions.iter().any(|known| known.files == files) {
+            return Ok(None);
+        }
         let Some(mutator) = Mutator::new(self.repairer.builder, &files, self.judged.report)? else {
             return Ok(None);
         };
-        let baseline = Baseline::of(&mutator, &self.tests, self.judged.judgement, parent);
-        self.spend(mutator.take_work() + baseline.work);
-        let mut version = Version {
-            mutator,
-            files,
-            slips,
-            promise,
-            baseline,
-            targets: Vec::new(),
-            batches: Vec::new(),
-        };
-        self.spend(version.aim(self.repairer.judge, &self.tests)?);
+        let parent = Some(&versions[parent].baseline);
+        let baseline = Baseline::of(&mutator, &self.tester.tests, self.judged.judgement, parent);
+        self.open(Version { slips, promise, ..Version::new(mutator, files, baseline) }).map(Some)
+    }
+
+    fn open(&self, mut version: Version<'a>) -> Result<Version<'a>> {
+        let tests = &self.tester.tests;
+        let aiming = version.aim(self.repairer.judge, tests)?;
         // Text is never copied from a hidden case.
-        let public = self.tests.iter().filter(|test| !test.hidden());
-        version.rank(&public.map(|test| test.expected()).collect::<Vec<_>>());
+        let public: Vec<_> =
+            tests.iter().filter(|test| !test.hidden()).map(|test| test.expected()).collect();
+        version.rank(&public);
         let edits: usize = version.batches.iter().map(|batch| batch.edits.len()).sum();
-        self.spend(20 * edits as u64);
-        tracing::info!(mended = ?version.slips.iter().map(|it| &it.action).collect::<Vec<_>>(), failing = version.baseline.failing().count(), edits, "searching");
-        Ok(Some(version))
+        self.tester.spend(
+            version.mutator.take_work() + version.baseline.work + aiming + 20 * edits as u64,
+        );
+        tracing::info!(
+            slips = version.slips.len(),
+            targets = version.targets.len(),
+            edits,
+            "searching"
+        );
+        Ok(version)
     }
 
-    fn passes(&self, test: &dyn Test, program: Mutant) -> bool {
-        let passes = test.passes(&program);
-        self.spend(program.into_trace().work);
-        self.faulted.fetch_or(passes.is_err(), Ordering::Relaxed);
-        passes.unwrap_or(false)
-    }
-
-    /// Tries each edit of a batch on its next target, and those that mend it on the other tests.
     fn try_batch(
         &mut self,
         version: &mut Version<'a>,
         position: usize,
         index: usize,
-        budget: u64,
     ) -> Result<Option<Found>> {
         let mutants = match version.batches[index].mutants.take() {
             Some(mutants) => mutants,
@@ -208,167 +194,125 @@ impl<'a> Search<'a> {
                 version.mutator.build(&version.batches[index].edits)?
             }
         };
-        self.spend(version.mutator.take_work());
+        self.tester.spend(version.mutator.take_work());
         let batch = &version.batches[index];
-        tracing::info!(
-            slips = version.slips.len(),
-            edits = batch.edits.len(),
-            round = batch.rounds,
-            work = self.spent() / 1000,
-            "trying a batch"
-        );
-        let waiting: Vec<_> =
-            (0..batch.edits.len()).filter(|number| !batch.settled.contains(number)).collect();
-        let (mut settled, mut unfinished, mut partial) = (Vec::new(), Vec::new(), Vec::new());
-        for chunk in waiting.chunks(CHUNK) {
-            if self.spent() >= budget {
-                return Ok(None);
-            }
-            self.candidates += if batch.rounds == 0 { chunk.len() } else { 0 };
-            let mends_target = |&number: &usize| {
-                let target = version.target_for(&batch.edits[number], batch.rounds);
-                target.is_some_and(|target| self.mends(version, target, &mutants, number))
-            };
-            for number in chunk.par_iter().copied().filter(mends_target).collect::<Vec<_>>() {
-                let edit = &batch.edits[number];
-                settled.push(number);
-                match self.trial(version, &mutants, number, edit, false) {
-                    Trial::PassesAll if self.verify(version, edit)? => {
-                        return Ok(Some(self.found(version, edit)));
-                    }
-                    // What is left shows only on a fresh input, or only in a plain build.
-                    Trial::PassesAll => {
-                        partial.push((number, version.baseline.failing().map(|it| it.0).collect()))
-                    }
-                    Trial::Unfinished => unfinished.push(number),
-                    Trial::Mends(_) | Trial::Breaks => {}
-                }
-                if self.spent() >= budget {
-                    return Ok(None);
-                }
-            }
+        let (edits, work) = (batch.edits.len(), self.tester.spent() / 1000);
+        tracing::info!(version = position, edits, round = batch.rounds, work, "trying a batch");
+        let menders = self.find_menders(version, batch, &mutants)?;
+        if let Some(edit) = menders.repair.map(|number| &batch.edits[number]) {
+            let slips = slip::merged(slip::after(self.judged.files, version, edit));
+            return Ok(Some(Found { files: version.mutator.apply(edit), slips }));
         }
         if version.slips.len() + 1 < MAX_SLIPS {
-            for &number in unfinished.iter().take(MAX_PARTIAL_TRIALS) {
-                if let Trial::Mends(mended) =
-                    self.trial(version, &mutants, number, &batch.edits[number], true)
-                {
-                    partial.push((number, mended));
+            let mut partial = Vec::new();
+            for (number, mended) in menders.partial.into_iter().take(MAX_PARTIAL_TRIALS) {
+                if self.is_spent() {
+                    break;
                 }
+                let measure = || match self.tester.trial(
+                    version,
+                    &mutants,
+                    number,
+                    &batch.edits[number],
+                    true,
+                ) {
+                    Trial::Mends(mended) => Some(mended),
+                    _ => None,
+                };
+                partial
+                    .extend(mended.or_else(measure).map(|mended| (&batch.edits[number], mended)));
             }
-            self.keep_partials(version, position, &batch.edits, partial);
+            self.keep_partials(version, position, partial);
         }
         let batch = &mut version.batches[index];
         batch.rounds += 1;
-        batch.settled.extend(settled);
+        batch.settled.extend(menders.all);
         batch.mutants = Some(mutants);
         Ok(None)
     }
 
-    fn mends(&self, version: &Version, target: &Target, mutants: &Mutants, number: usize) -> bool {
-        let test = match &target.test {
-            TargetTest::Listed(index) => &*self.tests[*index],
-            TargetTest::Shrunk(test) => &**test,
-        };
-        let mutant = || mutants.get(number, target.conditions);
-        if glance::is_worthwhile(&target.trace)
-            && let Some(mutant) = mutant()
-        {
-            let outcomes = self.tests.iter().zip(&version.baseline.outcomes);
-            let passing = outcomes.filter(|(_, it)| it.as_ref().is_some_and(|it| it.passes));
-            let is_hopeless =
-                glance::is_hopeless(&mutant, &target.trace, passing.map(|(test, _)| &**test));
-            self.spend(mutant.into_trace().work);
-            if is_hopeless {
-                return false;
+    /// Tries each edit of a batch on its next target, and those that mend it on the other tests.
+    fn find_menders(
+        &mut self,
+        version: &Version,
+        batch: &Batch,
+        mutants: &Mutants,
+    ) -> Result<Menders> {
+        let waiting: Vec<_> =
+            (0..batch.edits.len()).filter(|number| !batch.settled.contains(number)).collect();
+        let (mut menders, mut rivals) = (Menders::default(), Vec::new());
+        'edits: for chunk in waiting.chunks(CHUNK) {
+            if self.is_spent() {
+                break;
+            }
+            self.candidates += if batch.rounds == 0 { chunk.len() } else { 0 };
+            let tester = &self.tester;
+            let mends_target = |&number: &usize| {
+                let target = version.target_for(&batch.edits[number], batch.rounds);
+                target.is_some_and(|target| tester.mends(version, target, mutants, number))
+            };
+            for number in chunk.par_iter().copied().filter(mends_target).collect::<Vec<_>>() {
+                menders.all.push(number);
+                match self.tester.trial(version, mutants, number, &batch.edits[number], false) {
+                    Trial::PassesAll => match self.disagreements(version, mutants, number)? {
+                        0 if self.accept(version, batch, number, &mut menders)? => {
+                            return Ok(menders);
+                        }
+                        0 => {}
+                        disagreements => rivals.push((disagreements, number)),
+                    },
+                    Trial::Unfinished => menders.partial.push((number, None)),
+                    Trial::Mends(_) | Trial::Breaks => {}
+                }
+                if self.is_spent() || rivals.len() >= MAX_RIVALS {
+                    break 'edits;
+                }
             }
         }
-        mutant().is_some_and(|mutant| self.passes(test, mutant))
+        rivals.sort();
+        for (_, number) in rivals {
+            if self.accept(version, batch, number, &mut menders)? {
+                break;
+            }
+        }
+        Ok(menders)
     }
 
-    /// Runs a mutant on each test that reaches it. Unless `to_the_end`, any failure ends the trial.
-    fn trial(
+    /// On how many shuffled inputs the mutant differs from the solution.
+    fn disagreements(
         &mut self,
         version: &Version,
         mutants: &Mutants,
         number: usize,
-        edit: &Edit,
-        to_the_end: bool,
-    ) -> Trial {
-        let mut mended = BTreeSet::new();
-        for (position, index) in self.order.clone().into_iter().enumerate() {
-            let test = &*self.tests[index];
-            let (passed_before, is_reached) = match version.baseline.outcomes.get(index) {
-                Some(Some(it)) => (it.passes, version.mutator.reached_by(edit, [&it.trace])[0]),
-                Some(None) => continue,
-                // A fresh test that was added since this version's baseline.
-                None => (false, true),
-            };
-            let run = || {
-                mutants
-                    .get(number, version.baseline.conditions(test, Some(index)))
-                    .is_some_and(|it| self.passes(test, it))
-            };
-            if if is_reached { run() } else { passed_before } {
-                mended.extend((!passed_before).then_some(index));
-            } else if passed_before || !to_the_end {
-                self.order[..=position].rotate_right(1);
-                return if passed_before { Trial::Breaks } else { Trial::Unfinished };
-            }
+    ) -> Result<usize> {
+        if self.tester.has_generator()? {
+            return Ok(0);
         }
-        if to_the_end { Trial::Mends(mended) } else { Trial::PassesAll }
-    }
-
-    /// Whether the plainly built program passes every test and every fresh one.
-    fn verify(&mut self, version: &Version, edit: &Edit) -> Result<bool> {
-        let program = version.mutator.build_plainly(edit)?;
-        self.spend(version.mutator.take_work());
-        let Some(program) = program else { return Ok(false) };
-        let first_failure = |search: &Self, tests: &[Box<dyn Test + 'a>]| {
-            tests.iter().position(|test| !search.passes(&**test, Mutant::plain(&program)))
+        let tests =
+            self.shuffled_tests.get_or_init(|| shuffle::tests(self.pack_tests, &version.baseline));
+        let agrees = |test: &dyn Test| {
+            let mutant = mutants.get(number, version.baseline.conditions(test, None));
+            mutant.is_some_and(|mutant| self.tester.passes(test, mutant))
         };
-        if first_failure(self, &self.tests).is_some() {
-            return Ok(false);
-        }
-        let mut fresh = match self.fresh.take() {
-            Some(fresh) => fresh,
-            None => self.repairer.judge.fresh_tests(FRESH_TESTS)?,
-        };
-        self.has_generator |= !fresh.is_empty();
-        let failure = first_failure(self, &fresh);
-        if let Some(index) = failure {
-            self.order.insert(0, self.tests.len());
-            self.tests.push(fresh.remove(index));
-        }
-        self.fresh = Some(fresh);
-        if failure.is_some() || self.has_generator {
-            return Ok(failure.is_none());
-        }
-        let mutants = version.mutator.build(std::slice::from_ref(edit))?;
-        let program = mutants.get(0, version.baseline.any_input());
-        program.map_or(Ok(false), |it| stub::computes_its_answers(&it, &version.baseline))
+        Ok(tests.iter().filter(|test| !agrees(&***test)).count())
     }
 
-    fn slips_after(&self, version: &Version, edit: &Edit) -> Vec<Slip> {
-        let mut places = version.mutator.places(edit);
-        for place in &mut places {
-            place.line =
-                patch::original_line(self.judged.files, &version.files, &place.file, place.line);
+    /// Makes a mutant that passes every test the repair, if it holds as a plain build.
+    fn accept(
+        &mut self,
+        version: &Version,
+        batch: &Batch,
+        number: usize,
+        menders: &mut Menders,
+    ) -> Result<bool> {
+        if self.tester.verify(version, &batch.edits[number])? {
+            menders.repair = Some(number);
+        } else {
+            // Another slip may show only on a fresh input, or only in a plain build.
+            let mended = version.baseline.failing().map(|(index, _)| index).collect();
+            menders.partial.insert(0, (number, Some(mended)));
         }
-        let mut slips = version.slips.clone();
-        slips.push(Slip { sort: edit.sort, places, action: version.mutator.describe(edit) });
-        slips
-    }
-
-    fn found(&self, version: &Version, edit: &Edit) -> Found {
-        let mut slips = Vec::<Slip>::new();
-        for slip in self.slips_after(version, edit) {
-            match slips.iter_mut().find(|earlier| earlier.action == slip.action) {
-                Some(earlier) => earlier.places.extend(slip.places),
-                None => slips.push(slip),
-            }
-        }
-        Found { files: version.mutator.apply(edit), slips }
+        Ok(menders.repair.is_some())
     }
 
     /// Keeps the edits that mend most, and of those that mend the same tests the likeliest.
@@ -376,21 +320,22 @@ impl<'a> Search<'a> {
         &mut self,
         version: &Version,
         parent: usize,
-        edits: &[Edit],
-        mut partial: Vec<(usize, BTreeSet<usize>)>,
+        mut partial: Vec<(&Edit, BTreeSet<usize>)>,
     ) {
         let failures = version.baseline.failing().count().max(1) as f64;
-        let promise = |(number, mended): &(usize, BTreeSet<usize>)| {
+        let promise = |(edit, mended): &(&Edit, BTreeSet<usize>)| {
             let share = (mended.len() as f64 / failures).min(1.0);
-            version.promise * (0.1 + 0.5 * share) * edits[*number].likelihood.min(1.0).sqrt()
+            version.promise * (0.1 + 0.5 * share) * edit.likelihood.min(1.0).sqrt()
         };
         partial.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
         let mut seen = BTreeSet::new();
         for mending in
             partial.iter().filter(|(_, mended)| seen.insert(mended)).take(MAX_PARTIALS_KEPT)
         {
-            let edit = &edits[mending.0];
-            let (files, slips) = (version.mutator.apply(edit), self.slips_after(version, edit));
+            let (files, slips) = (
+                version.mutator.apply(mending.0),
+                slip::after(self.judged.files, version, mending.0),
+            );
             self.partials.push(Partial { parent, files, slips, promise: promise(mending) });
         }
     }

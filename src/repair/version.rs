@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::baseline::Baseline;
-use super::search::Slip;
+use super::slip::Slip;
 use crate::engine::{Judge, Test};
 use crate::files::Files;
 use crate::mutate::{Conditions, Edit, Mutants, Mutator, Trace};
@@ -58,6 +58,18 @@ pub struct Batch {
 }
 
 impl<'a> Version<'a> {
+    pub fn new(mutator: Mutator<'a>, files: Files, baseline: Baseline) -> Self {
+        Self {
+            mutator,
+            files,
+            slips: Vec::new(),
+            promise: 1.0,
+            baseline,
+            targets: Vec::new(),
+            batches: Vec::new(),
+        }
+    }
+
     /// Chooses the targets: a shrunk failure, then the cheapest that take different paths.
     /// Returns the work that this took.
     pub fn aim(&mut self, judge: &'a dyn Judge, tests: &[Box<dyn Test + 'a>]) -> Result<u64> {
@@ -104,6 +116,9 @@ impl<'a> Version<'a> {
     /// Keeps the edits that a failing run reached, most suspect first. Suspicion is the square of
     /// the Ochiai coefficient, from spectrum-based fault localisation.
     pub fn rank(&mut self, outputs: &[&[u8]]) {
+        if self.targets.is_empty() {
+            return;
+        }
         let count = |reached: Vec<bool>| reached.into_iter().filter(|&it| it).count() as f64;
         let failures = self.targets.len() as f64;
         let score = |edit: &Edit| {

@@ -62,13 +62,12 @@ fn expression(proposer: &mut Proposer, statement: Node) {
             .filter(|_| inner.field("right").is_some_and(|it| it.is_binary(&["-"]))),
         _ => None,
     };
-    if let Some(count) = lowered.filter(|&count| scopes.is_number(count) && statement.is_in_list())
-    {
-        let guard = format!("if ({} > 0) ", count.text());
-        proposer.add(Sort::Condition, 0.3, [Change::prefix(statement, guard)]);
-    } else if let Some(count) = lowered.filter(|&count| scopes.is_number(count)) {
-        let guarded = format!("{{ if ({} > 0) {} }}", count.text(), statement.text());
-        proposer.replace(Sort::Condition, 0.3, statement, guarded);
+    if let Some(count) = lowered.filter(|&count| scopes.is_number(count)) {
+        proposer.add(
+            Sort::Condition,
+            0.4,
+            [Change::guard(statement, &format!("{} > 0", count.text()))],
+        );
     }
     // A result that is worked out and dropped.
     let Some(result) = scopes.type_of(inner).filter(|result| !result.is("void")) else { return };

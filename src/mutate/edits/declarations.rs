@@ -178,9 +178,9 @@ fn other_type<'a>(proposer: &mut Proposer<'a>, variable: &Variable<'a>) {
     let grows = values.iter().any(|value| {
         value.mentions("*") || value.parent().is_some_and(|it| matches!(it.operator(), "*=" | "+="))
     });
-    let must_be_whole = uses
-        .iter()
-        .any(|name| name.is_subscript() || name.parent().is_some_and(|it| it.operator() == "%"));
+    let must_be_whole = uses.iter().any(|name| {
+        name.is_subscript() || name.parent().is_some_and(|it| matches!(it.operator(), "%" | "%="))
+    });
     let mut offer = |likelihood, other| proposer.replace(Sort::Type, likelihood, written, other);
     match written.text() {
         "float" => offer(0.2, "double"),
@@ -189,7 +189,7 @@ fn other_type<'a>(proposer: &mut Proposer<'a>, variable: &Variable<'a>) {
         "bool" if values.iter().any(|&value| scopes.is_number(value)) => offer(0.2, "int"),
         "unsigned" | "unsigned int" | "size_t" | "short" => offer(0.3, "int"),
         _ if !variable.of_type.base.eq("int") => {}
-        _ if is_given_fraction => offer(1.5, "double"),
+        _ if is_given_fraction && !must_be_whole => offer(1.5, "double"),
         _ => {
             if (is_read || is_divided) && !must_be_whole {
                 offer(if is_divided { 0.3 } else { 0.05 }, "double");

@@ -19,6 +19,9 @@ pub fn propose(proposer: &mut Proposer, node: Node) {
         stream_read(proposer, node, inner);
         stream_write(proposer, node, inner);
     }
+    if node.is("identifier") && matches!(node.text(), "cout" | "cin") {
+        other_stream(proposer, node);
+    }
     match node.callee() {
         Some("scanf" | "fscanf" | "sscanf") => format(proposer, node, true),
         Some("printf" | "fprintf" | "sprintf") => format(proposer, node, false),
@@ -35,6 +38,23 @@ pub fn propose(proposer: &mut Proposer, node: Node) {
 /// The expression at the far left of `in >> a >> b`.
 fn stream_of(chain: Node) -> Node {
     std::iter::successors(Some(chain), |it| it.field("left")).last().unwrap_or(chain)
+}
+
+/// The console, where a file was meant.
+fn other_stream(proposer: &mut Proposer, console: Node) {
+    let files: &[_] = if console.text() == "cout" {
+        &["ofstream", "ostream", "fstream"]
+    } else {
+        &["ifstream", "istream", "fstream"]
+    };
+    let whole = console.parent().filter(|it| it.is("qualified_identifier")).unwrap_or(console);
+    for file in proposer
+        .scopes
+        .visible_at(console)
+        .filter(|it| files.iter().any(|name| it.of_type.is(name)))
+    {
+        proposer.replace(Sort::Name, 1.2, whole, file.name.text());
+    }
 }
 
 fn untested_read(proposer: &mut Proposer, statement: Node, read: Node) {
@@ -83,6 +103,24 @@ fn stream_read(proposer: &mut Proposer, statement: Node, read: Node) {
             read,
             format!("std::getline({stream} >> std::ws, {target})"),
         );
+    }
+    // A separator that is not read past.
+    let links =
+        std::iter::successors(Some(read), |it| it.field("left")).filter(|it| it.operator() == ">>");
+    for (before, item) in
+        links.filter_map(Node::operands).filter(|(before, _)| before.operator() == ">>")
+    {
+        let scopes = proposer.scopes;
+        for separator in scopes
+            .visible_at(item)
+            .filter(|it| it.of_type.is("char") && !read.mentions(it.name.text()))
+        {
+            proposer.add(
+                Sort::Read,
+                0.8,
+                [Change::suffix(before, format!(" >> {}", separator.name.text()))],
+            );
+        }
     }
     if let (Some("getline"), [stream, _]) = (read.callee(), &read.arguments()[..]) {
         let skip = format!("{}.ignore();", stream.text());

@@ -3,6 +3,7 @@
 //! The likelihoods are estimates. They decide only the order in which edits are tried, and so
 //! which of two edits that both mend a program is reported.
 
+mod conditions;
 mod control;
 mod declarations;
 mod io;
@@ -45,6 +46,7 @@ pub fn propose(sources: &[Source], outputs: &[&[u8]]) -> Vec<Edit> {
     }
     declarations::propose(&mut proposer);
     text::propose(&mut proposer, outputs);
+    conditions::propose(&mut proposer, outputs);
     repeats::propose(&mut proposer);
     twins::propose(&mut proposer);
 

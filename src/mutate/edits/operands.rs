@@ -1,7 +1,7 @@
 //! Another constant, variable or function, a value off by one, and values in another order.
 
 use super::{Change, Node, Proposer, Sort, kinship};
-use crate::mutate::scope::Type;
+use crate::mutate::scope::{Type, function_name};
 
 /// How many other names or numbers are tried in one place.
 const MAX_ALTERNATIVES: usize = 10;
@@ -19,7 +19,7 @@ const LIBRARY_PAIRS: [(&str, &str); 9] = [
 ];
 
 pub fn propose(proposer: &mut Proposer, node: Node) {
-    if node.role() == "size" || is_printed_as_is(node) {
+    if node.role() == "size" || is_null_pointer(node) || is_printed_as_is(node) {
         return;
     }
     match node.kind() {
@@ -56,6 +56,10 @@ fn is_printed_as_is(node: Node) -> bool {
         })
 }
 
+fn is_null_pointer(node: Node) -> bool {
+    node.parent().and_then(Node::parent).and_then(Node::callee) == Some("time")
+}
+
 fn number(proposer: &mut Proposer, node: Node) {
     let digits = node.text().split_whitespace().next().unwrap_or("");
     let Ok(value) = digits.parse::<f64>() else { return };
@@ -76,12 +80,18 @@ fn number(proposer: &mut Proposer, node: Node) {
         |value: f64| if digits.contains('.') { format!("{value:?}") } else { format!("{value}") };
     // The edits of `x + 1` as a whole cover its 1.
     let is_step = digits == "1" && node.parent().is_some_and(|it| it.is_binary(&["+", "-"]));
-    let likelihood = if is_step { 0.08 } else { 0.55 };
+    let is_exit_status = node.parent_is("return_statement")
+        && node.function().and_then(function_name) == Some("main");
+    let likelihood = if is_step || is_exit_status { 0.08 } else { 0.55 };
     offer(Sort::OffByOne, likelihood, spell(value + 1.0));
     if is_step {
         return;
     }
-    offer(Sort::OffByOne, if value == 0.0 { 0.25 } else { likelihood }, spell(value - 1.0));
+    offer(
+        Sort::OffByOne,
+        if value == 0.0 { 0.45 * likelihood } else { likelihood },
+        spell(value - 1.0),
+    );
     if value != 0.0 {
         let in_table = node.parent_is("initializer_list");
         offer(Sort::Constant, if in_table { 0.6 } else { 0.06 }, spell(-value));
@@ -184,7 +194,16 @@ fn call(proposer: &mut Proposer, node: Node) {
         for (distance, &second) in
             arguments[position + 1..].iter().enumerate().take(MAX_ALTERNATIVES)
         {
-            if scopes.type_of(first).is_some() && scopes.type_of(first) == scopes.type_of(second) {
+            let is_assignable = |it: Node| {
+                scopes.resolve(it).is_some_and(|it| !it.is_constant)
+                    || it.is("subscript_expression")
+            };
+            let stays_assignable = |from, to| !scopes.is_written(to) || is_assignable(from);
+            if stays_assignable(first, second)
+                && stays_assignable(second, first)
+                && scopes.type_of(first).is_some()
+                && scopes.type_of(first) == scopes.type_of(second)
+            {
                 let is_pair = distance == 0 || kinship(first.text(), second.text()) >= 0.8;
                 swap(proposer, if is_pair { 0.5 } else { 0.1 }, Some((first, second)));
             }
@@ -215,6 +234,14 @@ fn call(proposer: &mut Proposer, node: Node) {
         && matches!(name.text(), "abs" | "fabs" | "sqrt" | "floor" | "ceil" | "round" | "int")
     {
         proposer.replace(Sort::Arithmetic, 0.15, node, format!("({})", only.text()));
+        if name.text().ends_with("abs") && node.parent().is_some_and(|it| it.operator() == "+") {
+            proposer.replace(
+                Sort::Arithmetic,
+                0.3,
+                node,
+                format!("{0} * {0}", super::parenthesised(only)),
+            );
+        }
     }
 }
 

@@ -37,6 +37,7 @@ fn operator(proposer: &mut Proposer, sort: Sort, node: Node, others: &[(&str, f6
 }
 
 fn comparison(proposer: &mut Proposer, node: Node, left: Node, right: Node) {
+    let scopes = proposer.scopes;
     let is_ordered = [left, right]
         .iter()
         .all(|&side| proposer.scopes.is_number(side) || proposer.scopes.has_type(side, "char"));
@@ -50,6 +51,21 @@ fn comparison(proposer: &mut Proposer, node: Node, left: Node, right: Node) {
         _ => &[("==", 0.4), ("!=", 0.4)],
     };
     operator(proposer, Sort::Comparison, node, others);
+    if let Ok(bound) = right.text().parse::<f64>() {
+        let mut widen = |test: String| {
+            proposer.add(
+                Sort::Comparison,
+                0.12,
+                [Change::within(node, left.end()..node.end(), test)],
+            )
+        };
+        if node.operator() == "==" && is_ordered {
+            widen(format!(" <= {}", bound + 1.0));
+        }
+        if matches!(node.operator(), "==" | "<=") && scopes.has_type(left, "double") {
+            widen(format!(" < {}", bound + 1.0));
+        }
+    }
     if node.parent_is("expression_statement") {
         operator(proposer, Sort::Assignment, node, &[("=", 2.0)]);
     }
@@ -61,7 +77,13 @@ fn comparison(proposer: &mut Proposer, node: Node, left: Node, right: Node) {
 }
 
 fn logic(proposer: &mut Proposer, node: Node, left: Node, right: Node) {
-    operator(proposer, Sort::Logic, node, &[("&&", 0.7), ("||", 0.7)]);
+    // One link of a longer chain is seldom the only wrong one.
+    let is_link = [Some(left), node.parent()]
+        .into_iter()
+        .flatten()
+        .any(|it| it.operator() == node.operator());
+    let likelihood = if is_link { 0.3 } else { 0.7 };
+    operator(proposer, Sort::Logic, node, &[("&&", likelihood), ("||", likelihood)]);
     proposer.replace(Sort::Condition, 0.15, node, left.text());
     if !left.is_logical() {
         proposer.replace(Sort::Condition, 0.15, node, right.text());
@@ -114,6 +136,9 @@ fn arithmetic(proposer: &mut Proposer, node: Node, left: Node, right: Node) {
         let swapped =
             format!("{} {} {}", parenthesised(right), node.operator(), parenthesised(left));
         proposer.replace(Sort::Swap, 0.2, node, swapped);
+    }
+    if node.operator() == "*" && right.text() == "2" {
+        proposer.replace(Sort::Arithmetic, 0.15, right, left.text());
     }
     if node.operator() == "/" && is_whole && !node.is_subscript() {
         proposer.add(Sort::Type, 0.7, [Change::prefix(node, "(double) ")]);

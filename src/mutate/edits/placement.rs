@@ -53,7 +53,9 @@ fn reorder(proposer: &mut Proposer, first: Node, later: Node, distance: usize) {
         let down = [Change::remove(first), Change::insert_after(later, first.text())];
         proposer.add_at(first, Sort::Order, likelihood, down);
         let up = [Change::insert_before(first, later.text()), Change::remove(later)];
-        proposer.add_at(later, Sort::Order, likelihood, up);
+        if can_stand_at(proposer, later, first) {
+            proposer.add_at(later, Sort::Order, likelihood, up);
+        }
     }
 }
 
@@ -89,7 +91,7 @@ fn move_out(proposer: &mut Proposer, owner: Node, body: Node) {
         return;
     }
     for (position, &moved) in inside.iter().enumerate() {
-        let is_jump = matches!(moved.kind(), "break_statement" | "continue_statement");
+        let is_jump = !moved.is_loop() && (moved.mentions("break") || moved.mentions("continue"));
         if !can_stand_at(proposer, moved, owner)
             || is_jump && !owner.ancestors().skip(1).any(Node::is_loop)
         {

@@ -1,13 +1,22 @@
 //! One slip that was made in several places, by habit or by copying.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
+
+use super::twins::shape;
 use super::{Edit, Node, Proposer, Sort};
 use crate::mutate::syntax::NodeId;
 
 const MAX_PLACES: usize = 40;
 /// A less likely edit is not tried in several places at once.
 const MIN_LIKELIHOOD: f64 = 0.14;
+
+/// A name that is likely to have a counterpart, such as `hp1`, `newRow` or `x`.
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    crate::text::pattern(r"\b(?:[A-Za-z_]\w*(?:[0-9_A-Z]\w*)|[a-z]|row|col|column)\b")
+});
 
 /// What the places of one repeated slip have in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -87,7 +96,21 @@ fn patterns(proposer: &Proposer, edit: &Edit, node: Node) -> Vec<String> {
             patterns.push(format!("likelihood {}", edit.likelihood));
         }
         Sort::Text => patterns.push(changed_words(&action)),
+        Sort::Swap if node.parent_is("initializer_list") => {
+            let position = node.parent().and_then(|list| list.children().position(|it| it == node));
+            patterns.push(format!("items {position:?}"));
+        }
         _ => {}
+    }
+    // The same place in a twin, whose names differ.
+    if !matches!(edit.sort, Sort::Name | Sort::Constant | Sort::Swap | Sort::Text | Sort::Order) {
+        let outline = NAME.replace_all(&action, "name");
+        let statement = node
+            .ancestors()
+            .find(|it| it.is_statement() || it.is_condition() || it.is("declaration"));
+        let branch = node.ancestors().skip(1).find_map(Node::condition);
+        let [statement, branch] = [statement, branch].map(|it| it.map(shape).unwrap_or_default());
+        patterns.push(format!("{outline} in {statement} under {branch}"));
     }
     patterns.push(action);
     patterns
@@ -120,6 +143,6 @@ fn joined(proposer: &Proposer, family: &Family, members: &[usize]) -> Option<Edi
         family.sort,
         Sort::Comparison | Sort::Text | Sort::Jump | Sort::Read | Sort::Format | Sort::Type
     ) || edit.likelihood > 1.0;
-    edit.likelihood *= if is_habit { 0.4 } else { 0.2 / (members.len() as f64).sqrt() };
+    edit.likelihood *= if is_habit { 0.45 } else { 0.4 / members.len() as f64 };
     Some(edit)
 }

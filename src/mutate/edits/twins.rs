@@ -6,21 +6,22 @@ use std::collections::{BTreeMap, HashMap};
 
 use memchr::memmem;
 
-use super::{Change, Node, Proposer, Sort, kinship, parenthesised};
+use super::{Change, Node, Proposer, Sort, kinship};
+use crate::mutate::scope::{Signature, Variable};
 
 /// A longer statement or test is not copied.
-const MAX_TOKENS: usize = 60;
+pub const MAX_TOKENS: usize = 60;
 /// How many statements or tests are tried in one place.
-const MAX_COPIES: usize = 8;
+pub const MAX_COPIES: usize = 8;
 /// The bytes on each side of a change that are looked for elsewhere.
 const CONTEXT: usize = 7;
 
-type Renaming<'a> = HashMap<&'a str, &'a str>;
+pub type Renaming<'a> = HashMap<&'a str, &'a str>;
 
 pub fn propose(proposer: &mut Proposer) {
     favour_familiar_code(proposer);
     missing_statements(proposer);
-    missing_tests(proposer);
+    missing_calls(proposer);
 }
 
 /// An edit is likelier where it turns code that is found nowhere else into code that is.
@@ -65,7 +66,7 @@ fn favour_familiar_code(proposer: &mut Proposer) {
 }
 
 /// A statement's outline: what is left when names, values and signs are ignored.
-fn shape(statement: Node) -> String {
+pub fn shape(statement: Node) -> String {
     let outline = statement.tokens().take(MAX_TOKENS).filter_map(|token| match token.kind() {
         "number_literal" | "+" | "-" | "identifier" | "field_identifier" => None,
         "--" | "+=" | "-=" => Some("++"),
@@ -76,7 +77,7 @@ fn shape(statement: Node) -> String {
 }
 
 /// The names and values in which two statements of one shape differ.
-fn renaming<'a>(from: Node<'a>, to: Node<'a>) -> Renaming<'a> {
+pub fn renaming<'a>(from: Node<'a>, to: Node<'a>) -> Renaming<'a> {
     let words = |node: Node<'a>| {
         node.tokens()
             .filter(|it| {
@@ -91,7 +92,12 @@ fn renaming<'a>(from: Node<'a>, to: Node<'a>) -> Renaming<'a> {
 
 /// The code as it would be written at `place`: renamed, and with each name that is not visible
 /// there exchanged for the likest that is. `None` if there is none.
-fn transplant(proposer: &Proposer, code: Node, place: Node, renaming: &Renaming) -> Option<String> {
+pub fn transplant(
+    proposer: &Proposer,
+    code: Node,
+    place: Node,
+    renaming: &Renaming,
+) -> Option<String> {
     let scopes = proposer.scopes;
     let (mut text, mut done) = (String::new(), code.start());
     for token in code.tokens() {
@@ -99,7 +105,7 @@ fn transplant(proposer: &Proposer, code: Node, place: Node, renaming: &Renaming)
         if let Some(used) =
             scopes.resolve(token).filter(|it| token.is("identifier") && !code.contains(it.name))
         {
-            let fits = |other: &&crate::mutate::scope::Variable| {
+            let fits = |other: &&Variable| {
                 other.of_type == used.of_type && other.is_constant == used.is_constant
             };
             if scopes.find(word, place).filter(fits).is_none() {
@@ -216,8 +222,8 @@ fn missing_statements(proposer: &mut Proposer) {
                 }
             }
             if is_after && slot.next.is_none() {
-                for update in updates(proposer, here) {
-                    offer(Some(update), 0.1);
+                for (update, likelihood) in updates(proposer, here) {
+                    offer(Some(update), likelihood);
                 }
             }
             for (text, likelihood) in likeliest(copies) {
@@ -232,7 +238,7 @@ fn missing_statements(proposer: &mut Proposer) {
     }
 }
 
-fn likeliest(copies: BTreeMap<String, f64>) -> Vec<(String, f64)> {
+pub fn likeliest(copies: BTreeMap<String, f64>) -> Vec<(String, f64)> {
     let mut copies: Vec<_> = copies.into_iter().collect();
     copies.sort_by(|a, b| b.1.total_cmp(&a.1));
     copies.truncate(MAX_COPIES);
@@ -241,7 +247,7 @@ fn likeliest(copies: BTreeMap<String, f64>) -> Vec<(String, f64)> {
 
 /// Renamings that turn code about `hp1` into code about `hp2`, or about rows into columns: one
 /// for each way in which names pair up.
-fn counterparts<'a>(proposer: &Proposer<'a>, code: Node<'a>) -> Vec<Renaming<'a>> {
+pub fn counterparts<'a>(proposer: &Proposer<'a>, code: Node<'a>) -> Vec<Renaming<'a>> {
     let scopes = proposer.scopes;
     let mut by_difference = BTreeMap::<String, Renaming>::new();
     for used in
@@ -264,153 +270,95 @@ fn counterparts<'a>(proposer: &Proposer<'a>, code: Node<'a>) -> Vec<Renaming<'a>
 }
 
 /// Steps that are often forgotten at the end of a block: counting on, and noting a new best.
-fn updates(proposer: &Proposer, last: Node) -> Vec<String> {
+fn updates(proposer: &Proposer, last: Node) -> Vec<(String, f64)> {
     let scopes = proposer.scopes;
     let is_variable =
-        |it: Node| it.is("identifier") && scopes.resolve(it).is_some_and(|it| !it.is_constant);
-    let tests = last.ancestors().skip(1).filter_map(Node::condition).take(2);
+        |it: Node| scopes.resolve(it).is_some_and(|it| !it.is_constant && it.of_type.is_number());
     let mut updates = Vec::new();
-    for (left, right) in
-        tests.flat_map(Node::descendants).filter(|it| it.is_comparison()).filter_map(Node::operands)
-    {
-        for (target, other) in [(left, right), (right, left)]
+    for owner in last.ancestors().skip(1).filter(|it| it.condition().is_some()).take(2) {
+        let tests = owner
+            .condition()
             .into_iter()
-            .filter(|(it, _)| is_variable(*it) && scopes.is_number(*it))
-        {
-            updates.extend(["++", "--"].map(|step| format!("{}{step};", target.text())));
+            .flat_map(Node::descendants)
+            .filter(|it| it.is_comparison());
+        let sides = tests
+            .filter_map(Node::operands)
+            .flat_map(|(left, right)| [(left, right), (right, left)]);
+        for (target, other) in sides.filter(|(target, _)| is_variable(*target)) {
+            let name = target.text();
+            let is_changed = owner.tokens().any(|it| it.text() == name && scopes.is_written(it));
+            let is_stuck = owner.is_loop() && !is_changed && target.role() == "left";
+            let likelihood = if is_stuck { 1.0 } else { 0.1 };
+            updates.extend(["++", "--"].map(|step| (format!("{name}{step};"), likelihood)));
             updates.extend(
-                (!other.is_literal()).then(|| format!("{} = {};", target.text(), other.text())),
+                (!other.is_literal()).then(|| (format!("{name} = {};", other.text()), 0.1)),
             );
         }
     }
     updates
 }
 
-/// Adds to each condition the tests that other conditions make on the same variables.
-fn missing_tests<'a>(proposer: &mut Proposer<'a>) {
-    let is_test = |it: &Node| {
-        it.is_tested()
-            && (it.is_comparison()
-                || it.is("call_expression")
-                || it.operator() == "!"
-                || it.is("identifier"))
-    };
-    let mut tests = BTreeMap::<String, Node>::new();
-    for test in proposer
-        .nodes
+/// A call that the function makes elsewhere, or one to a function that nothing calls.
+fn missing_calls<'a>(proposer: &mut Proposer<'a>) {
+    let scopes = proposer.scopes;
+    let is_called = |name| proposer.nodes.iter().any(|node| node.callee() == Some(name));
+    let unused: Vec<_> = scopes
+        .signatures
         .iter()
-        .copied()
-        .filter(is_test)
-        .filter(|it| it.tokens().nth(MAX_TOKENS / 2).is_none())
-    {
-        tests.entry(test.spelling()).or_insert(test);
-    }
-    let is_returned =
-        |it: &Node| it.parent_is("return_statement") && (it.is_logical() || it.is_comparison());
-    for condition in
-        proposer.nodes.clone().into_iter().filter(|it| it.is_condition() || is_returned(it))
-    {
-        let own = condition.spelling();
-        let mut copies = BTreeMap::<String, f64>::new();
-        let mut offer = |text: Option<String>, likelihood: f64| {
-            if let Some(text) =
-                text.filter(|it| !own.contains(&it.split_whitespace().collect::<String>()))
-            {
-                let best = copies.entry(text).or_default();
-                *best = best.max(likelihood);
-            }
+        .filter(|it| it.node.is("function_definition") && it.name != "main" && !is_called(it.name))
+        .collect();
+    for function in proposer.functions.clone() {
+        let is_call = |it: &Node| {
+            it.is("expression_statement")
+                && it.children().any(|call| scopes.called_by(call).is_some())
         };
-        for &test in tests.values().take(40 * MAX_COPIES) {
-            // A bound on `row - 1` belongs with a condition that uses `row - 1`.
-            let subject = test.field("left").map_or_else(|| test.spelling(), Node::spelling);
-            let is_about_it = condition.descendants().any(|it| {
-                it.end() - it.start() <= 2 * subject.len() + 2 && it.spelling() == subject
-            });
-            let is_near = test.function() == condition.function();
-            if is_about_it || is_near {
-                let likelihood = if is_about_it
-                    && subject.len() > 3
-                    && test.field("left").is_some_and(|it| it.is("binary_expression"))
-                {
-                    0.5
-                } else if is_about_it {
-                    0.12
-                } else {
-                    0.04
-                };
-                offer(transplant(proposer, test, condition, &Renaming::new()), likelihood);
+        let calls: BTreeMap<_, _> =
+            function.descendants().filter(is_call).map(|it| (it.spelling(), it)).collect();
+        for here in function.descendants().filter(|it| it.is_statement() && it.is_in_list()) {
+            let is_outermost = here.parent().and_then(Node::parent) == Some(function);
+            let copies = calls.values().filter(|&&call| call != here).take(MAX_COPIES);
+            let copies =
+                copies.filter_map(|&call| transplant(proposer, call, here, &Renaming::new()));
+            let copies =
+                copies.map(|call| (call, if here.is_loop() && is_outermost { 0.3 } else { 0.03 }));
+            let is_elsewhere = |it: &&&Signature| it.node != function;
+            let first_calls = unused
+                .iter()
+                .filter(is_elsewhere)
+                .filter_map(|it| call_of(proposer, it, here))
+                .map(|call| (call, 0.4));
+            for (call, likelihood) in copies.chain(first_calls).collect::<Vec<_>>() {
+                proposer.add(
+                    Sort::MissingStatement,
+                    likelihood,
+                    [Change::insert_before(here, &call)],
+                );
+                if here.parent().and_then(|block| block.children().last()) == Some(here) {
+                    proposer.add(
+                        Sort::MissingStatement,
+                        likelihood,
+                        [Change::insert_after(here, &call)],
+                    );
+                }
             }
         }
-        for test in condition.descendants().filter(is_test) {
-            for renaming in counterparts(proposer, test) {
-                offer(transplant(proposer, test, condition, &renaming), 0.2);
-            }
-        }
-        for bound in bounds(proposer, condition) {
-            offer(Some(bound), 0.35);
-        }
-        let is_disjunction = condition.operator() == "||";
-        for (test, likelihood) in likeliest(copies) {
-            let rest =
-                if is_disjunction { parenthesised(condition) } else { condition.text().to_owned() };
-            let (both, either) = if is_disjunction {
-                (0.4, 1.0)
-            } else if condition.is_logical() {
-                (1.0, 0.1)
-            } else {
-                (1.0, 0.5)
-            };
-            proposer.replace(
-                Sort::Condition,
-                likelihood * both,
-                condition,
-                format!("{test} && {rest}"),
-            );
-            proposer.replace(
-                Sort::Condition,
-                likelihood * either,
-                condition,
-                format!("{} || {test}", condition.text()),
-            );
-        }
-        missing_character(proposer, condition);
     }
 }
 
-/// The tests that keep each index of a condition inside its array.
-fn bounds(proposer: &Proposer, condition: Node) -> Vec<String> {
-    let mut bounds = Vec::new();
-    for access in condition.descendants().filter(|it| it.is("subscript_expression")) {
-        let Some(index) = access.subscript().filter(|it| !it.is_literal()) else { continue };
-        let dimension =
-            std::iter::successors(access.field("argument"), |it| it.field("argument")).count();
-        let array = access.tokens().next().and_then(|name| proposer.scopes.resolve(name));
-        let size = array.and_then(|it| it.name.ancestors().nth(dimension)?.field("size"));
-        if !index.is_binary(&["+"]) {
-            bounds.push(format!("{} >= 0", index.text()));
-        }
-        if let Some(size) = size.filter(|_| !index.is_binary(&["-"])) {
-            bounds.push(format!("{} < {}", index.text(), size.text()));
-        }
-    }
-    bounds
-}
-
-/// A list such as `c == 'a' || c == 'e'` that lacks one of a well-known set of characters.
-fn missing_character(proposer: &mut Proposer, condition: Node) {
-    const SETS: [&str; 4] = ["aeiouy", "AEIOUY", " \t\n", ".!?"];
-    let Some(last) = condition.field("right").filter(|_| condition.operator() == "||") else {
-        return;
+/// A call that passes, for each parameter, the variable of its type with the likest name.
+fn call_of(proposer: &Proposer, function: &Signature, place: Node) -> Option<String> {
+    let scopes = proposer.scopes;
+    let argument = |parameter: &Node| {
+        let wanted = scopes.variables.iter().find(|it| it.declaration == *parameter)?;
+        let likeness = |name: &str| {
+            if name == wanted.name.text() { 2.0 } else { kinship(name, wanted.name.text()) }
+        };
+        let names = scopes
+            .visible_at(place)
+            .filter(|it| it.of_type == wanted.of_type)
+            .map(|it| it.name.text());
+        names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
     };
-    let Some(listed) = last.tokens().find(|it| it.is("char_literal")) else { return };
-    let literal = |character: char| format!("'{}'", character.escape_default());
-    for set in SETS
-        .iter()
-        .filter(|set| set.chars().filter(|&it| condition.mentions(&literal(it))).count() >= 2)
-    {
-        for missing in set.chars().map(literal).filter(|it| !condition.mentions(it)) {
-            let test = format!(" || {}", last.text().replace(listed.text(), &missing));
-            proposer.add(Sort::Condition, 0.5, [Change::suffix(condition, test)]);
-        }
-    }
+    let arguments: Vec<_> = function.parameters.iter().map(argument).collect::<Option<_>>()?;
+    Some(format!("{}({});", function.name, arguments.join(", ")))
 }

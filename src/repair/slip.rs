@@ -1,0 +1,46 @@
+//! What a repair says of each edit that it made.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::patch;
+use super::version::Version;
+use crate::files::Files;
+use crate::mutate::{Edit, Place, Sort};
+use crate::text::pattern;
+
+#[derive(Clone)]
+pub struct Slip {
+    pub sort: Sort,
+    /// In the files that the search began with.
+    pub places: Vec<Place>,
+    /// What was done in each place.
+    pub action: String,
+}
+
+/// The slips that a version has mended, then the one that `edit` mends. `start` holds the files
+/// that the search began with.
+pub fn after(start: &Files, version: &Version, edit: &Edit) -> Vec<Slip> {
+    let mut places = version.mutator.places(edit);
+    for place in &mut places {
+        place.line = patch::original_line(start, &version.files, &place.file, place.line);
+    }
+    let mut slips = version.slips.clone();
+    slips.push(Slip { sort: edit.sort, places, action: version.mutator.describe(edit) });
+    slips
+}
+
+/// Edits that do the same, to `hp1` here and to `hp2` there, undo one repeated slip.
+pub fn merged(slips: Vec<Slip>) -> Vec<Slip> {
+    static NUMBERED_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([A-Za-z_])[0-9]+"));
+    let action = |slip: &Slip| NUMBERED_NAME.replace_all(&slip.action, "$1").into_owned();
+    let mut merged = Vec::<Slip>::new();
+    for slip in slips {
+        match merged.iter_mut().find(|earlier| action(earlier) == action(&slip)) {
+            Some(earlier) => earlier.places.extend(slip.places),
+            None => merged.push(slip),
+        }
+    }
+    merged
+}

@@ -37,16 +37,28 @@ impl Default for Recursion {
 }
 
 impl Uses {
+    /// In `uses = ["struct", "recursion", "sqrt"]`, these words name no function.
+    const FEATURES: [&str; 3] = ["struct", "class", "recursion"];
+
+    fn lists(&self, feature: &str) -> bool {
+        self.functions.functions().any(|name| name == feature)
+    }
+
     fn keywords(&self) -> impl Iterator<Item = &'static str> {
-        self.r#struct.then_some("struct").into_iter().chain(self.class.then_some("class"))
+        let both = [("struct", self.r#struct), ("class", self.class)].into_iter();
+        both.filter(|&(keyword, is_set)| is_set || self.lists(keyword)).map(|(keyword, _)| keyword)
     }
 
     /// `None` stands for any function.
     fn recursive(&self) -> Vec<Option<&str>> {
         match &self.recursion {
-            Recursion::Anywhere(wanted) => Vec::from_iter(wanted.then_some(None)),
+            Recursion::Anywhere(is_set) => Vec::from_iter((*is_set || self.lists("recursion")).then_some(None)),
             Recursion::In(names) => names.functions().map(Some).collect(),
         }
+    }
+
+    fn called(&self) -> impl Iterator<Item = &str> {
+        self.functions.functions().filter(|name| !Self::FEATURES.contains(name))
     }
 }
 
@@ -55,8 +67,12 @@ impl Rule for Uses {
         let graph = CallGraph::of(code);
         let types = self.keywords().map(|keyword| uses_type(code, keyword));
         let recursion = self.recursive().into_iter().map(|name| recurses(code, &graph, name));
-        let calls = self.functions.functions().map(|name| calls(code, &graph, name));
+        let calls = self.called().map(|name| calls(code, &graph, name));
         Outcome::of_all(types.chain(recursion).chain(calls))
+    }
+
+    fn main_parameter() -> Option<&'static str> {
+        Some("functions")
     }
 
     fn flaw(&self) -> Option<String> {
@@ -66,7 +82,7 @@ impl Rule for Uses {
                 "it asks for nothing. Set `struct`, `class`, `recursion` or `functions`.".into(),
             );
         }
-        flaw_in_functions(self.functions.functions().chain(recursive.into_iter().flatten()))
+        flaw_in_functions(self.called().chain(recursive.into_iter().flatten()))
     }
 }
 

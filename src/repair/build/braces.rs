@@ -3,8 +3,9 @@
 
 use super::candidate::{Candidate, Sort};
 use super::fault::Fault;
-use super::punctuation::best_by_grammar;
+use super::grammar::best_by_grammar;
 use super::source::Source;
+use crate::files;
 
 /// How many of the places nearest to the error are weighed, and how many of them are kept.
 const MAX_WEIGHED: usize = 600;
@@ -21,15 +22,16 @@ struct Mark {
 }
 
 pub fn candidates(fault: &Fault) -> Vec<Candidate> {
-    let source = fault.source;
+    let surplus_of = |source: &Source| source.positions_of("{").len().cmp(&source.positions_of("}").len());
+    // A brace that a header lacks is missed only in the file that includes it.
+    let headers = fault.sources.iter().filter(|source| files::is_header(source.path));
+    let unpaired = [fault.source].into_iter().chain(headers).find(|source| surplus_of(source).is_ne());
+    let Some(source) = unpaired.filter(|_| !fault.is_linkers()) else { return Vec::new() };
     let marks = marks(source);
-    let count = |sign: u8| marks.iter().filter(|mark| mark.sign == sign).count();
-    if count(b'{') == count(b'}') || fault.is_linkers() {
-        return Vec::new();
-    }
-    let (lacking, surplus) = if count(b'{') > count(b'}') { (b'}', b'{') } else { (b'{', b'}') };
+    let (lacking, surplus) = if surplus_of(source).is_gt() { (b'}', b'{') } else { (b'{', b'}') };
     // At the end of the file, some compilers point at the brace that is still open.
-    let last = if fault.says(&["'}'"]) { usize::MAX } else { fault.line + 2 };
+    let is_anywhere = lacking == b'}' || source.path != fault.source.path;
+    let last = if is_anywhere { usize::MAX } else { fault.line + 2 };
     let is_near = |&index: &usize| {
         marks.get(index).map_or(last == usize::MAX, |mark| source.tokens[mark.token].line <= last)
     };
@@ -49,6 +51,7 @@ pub fn candidates(fault: &Fault) -> Vec<Candidate> {
         if lacking == b'{'
             && at > 0
             && ![";", "{", "}", ","].contains(&previous)
+            && source.word(at) != "{"
             && (starts_line || previous == ")")
         {
             weighed.push((cost(), source.insert_after(at - 1, " {")));
@@ -70,7 +73,7 @@ pub fn candidates(fault: &Fault) -> Vec<Candidate> {
         .into_iter()
         .take(3 * MAX_KEPT)
         .map(|(_, edit)| Candidate::new(Sort::Braces, [edit]));
-    best_by_grammar(fault, likeliest).into_iter().take(MAX_KEPT).collect()
+    best_by_grammar(source, fault.language, likeliest).into_iter().take(MAX_KEPT).collect()
 }
 
 fn marks(source: &Source) -> Vec<Mark> {

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use super::candidate::{Candidate, Sort};
 use super::fault::Fault;
-use super::punctuation::best_by_grammar;
+use super::grammar::best_by_grammar;
 use crate::cpp::{self, TokenKind};
 use crate::text::{self, byte_pattern};
 
@@ -97,8 +97,11 @@ fn close_quote(fault: &Fault) -> Vec<Candidate> {
     let ends = ENDS.find_iter(line).map(|found| found.start());
     let starts = STARTS.find_iter(line).map(|found| found.end());
     let marks = || memchr::memchr2_iter(b'"', b'\'', line);
-    let swapped = marks().map(|at| edit(at, at + 1, if line[at] == b'"' { "'" } else { "\"" }));
-    let inserted = ends.chain(starts).map(|at| edit(at, at, quote));
+    let other = if quote == "'" { b'"' } else { b'\'' };
+    let swapped = marks().filter(|_| line.contains(&other)).map(|at| edit(at, at + 1, if line[at] == b'"' { "'" } else { "\"" }));
+    let mut places: Vec<_> = ends.chain(starts).collect();
+    places.sort_by_key(|at| (start + at).abs_diff(open.span.start));
+    let inserted = places.into_iter().map(|at| edit(at, at, quote));
     let removed = marks().map(|at| edit(at, at + 1, ""));
-    best_by_grammar(fault, swapped.chain(inserted).chain(removed))
+    best_by_grammar(source, fault.language, inserted.chain(swapped).chain(removed))
 }

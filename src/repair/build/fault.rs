@@ -1,5 +1,9 @@
 //! The first error of a build, and the candidates that may mend it, the likeliest first.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::candidate::Candidate;
 use super::source::Source;
 use super::{braces, characters, directives, fixits, functions, names, punctuation, windows};
@@ -7,6 +11,7 @@ use crate::compile::advice;
 use crate::compile::messages::{self, LinkError};
 use crate::cpp::Language;
 use crate::files;
+use crate::text::pattern;
 
 pub struct Fault<'a> {
     pub sources: &'a [Source<'a>],
@@ -23,9 +28,11 @@ pub struct Fault<'a> {
 }
 
 impl<'a> Fault<'a> {
-    /// `None` where the error lies in none of the student's `sources`.
+    /// `None` where the error lies in none of the student's `sources`. A build that fails without a
+    /// word from the compiler lacks the function `entry`.
     pub fn of(
         stderr: &'a str,
+        entry: &'a str,
         sources: &'a [Source<'a>],
         language: impl Fn(&str) -> Language,
     ) -> Option<Self> {
@@ -37,18 +44,19 @@ impl<'a> Fault<'a> {
                         files::resolve("", file).is_some_and(|path| path == source.path)
                     })
                 };
-                let (place, source) =
-                    chain.iter().find_map(|found| Some((found, own(found.file)?)))?;
+                let places = chain.iter().map(|found| (found.file, found.line, found.column));
+                let (source, line, column) = (places.chain(includers(stderr)))
+                    .find_map(|(file, line, column)| Some((own(file)?, line, column)))?;
                 let member = error
                     .text
                     .split("member named '")
                     .nth(1)
                     .and_then(|rest| rest.split('\'').next());
                 let unknown = advice::undeclared_name(error.text).or(member);
-                (source, place.line, source.token_at(place.line, place.column), error.text, unknown)
+                (source, line, source.token_at(line, column), error.text, unknown)
             }
             None => {
-                let name = Self::undefined_name(stderr)?;
+                let name = Self::undefined_name(stderr).or(stderr.is_empty().then_some(entry))?;
                 let named = sources
                     .iter()
                     .find_map(|source| Some((source, *source.positions_of(name).first()?)));
@@ -103,4 +111,12 @@ impl<'a> Fault<'a> {
         let groups = groups.into_iter().flat_map(|group| group(self));
         groups.filter(|candidate| !candidate.edits.is_empty())
     }
+}
+
+/// The `#include` lines that led to the first error, each as a file, a line and a column.
+fn includers(stderr: &str) -> impl Iterator<Item = (&str, usize, usize)> {
+    static FROM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:In file included| +) from (.*):(\d+)[:,]$"));
+    let before = stderr.lines().take_while(|line| !line.contains("error: "));
+    let found = before.filter_map(|line| FROM.captures(line));
+    found.filter_map(|found| Some((found.get(1)?.as_str(), found[2].parse().ok()?, 1)))
 }

@@ -10,6 +10,7 @@ mod directives;
 mod fault;
 mod fixits;
 mod functions;
+mod grammar;
 mod names;
 mod punctuation;
 mod source;
@@ -92,7 +93,8 @@ impl Search<'_> {
             contents.iter().map(|(path, bytes)| Source::new(path, bytes)).collect();
         let language =
             |path: &str| self.report.language_of(path).unwrap_or(self.builder.recipe().language);
-        let Some(fault) = Fault::of(&failure.stderr, &sources, language) else { return Ok(None) };
+        let entry = self.builder.recipe().driver.as_ref().map_or("main", |driver| &driver.function);
+        let Some(fault) = Fault::of(&failure.stderr, entry, &sources, language) else { return Ok(None) };
 
         let (mut best, mut advances) = (None::<(usize, Version)>, Vec::new());
         let mut left = MAX_CANDIDATES_PER_ERROR;
@@ -238,7 +240,9 @@ pub fn tests_passed(tests: &[Box<dyn Test + '_>], program: &Program) -> Result<u
 
 impl Version {
     fn into_mended(self) -> Mended {
-        let mut seen = BTreeSet::new();
+        // Visual Studio's own headers bring in others, which must then be included.
+        let is_windows = self.steps.iter().any(|(sort, _)| *sort == Sort::Windows);
+        let mut seen = BTreeSet::from_iter(is_windows.then_some(Sort::Include));
         let is_new = |sort: Sort| !sort.is_one_habit() || seen.insert(sort);
         let slips = self.steps.iter().map(|(sort, _)| *sort).map(is_new).filter(|&new| new).count();
         let mut places: Vec<_> = self.steps.into_iter().flat_map(|(_, places)| places).collect();

@@ -62,7 +62,7 @@ pub fn respell(fault: &Fault) -> Vec<Candidate> {
             nearest(name, known).into_iter().filter(|&other| other != name).take(MAX_SPELLINGS)
         {
             // The rarer spelling is the slip, and may be the one in the declaration.
-            let is_rarer = is_own(other) && (count(other) < count(name) || count(name) == 0);
+            let is_rarer = is_own(other) && (count(other) < count(name) || fault.is_linkers());
             found.extend(is_rarer.then(|| rename(other, name)));
             found.push(rename(name, other));
         }
@@ -71,7 +71,7 @@ pub fn respell(fault: &Fault) -> Vec<Candidate> {
             .filter(|(_, rest)| count(rest) > 0 || *rest == "if" || rest.parse::<u32>().is_ok());
         found.extend(glued.map(|(word, rest)| rename(name, &format!("{word} {rest}"))));
     }
-    // The compiler takes a misspelt keyword for a name, and stumbles only on what follows it.
+    // The compiler may take a misspelt word for another, and stumble only on what follows it.
     let first = source
         .tokens
         .get(fault.at.wrapping_sub(1))
@@ -86,7 +86,8 @@ pub fn respell(fault: &Fault) -> Vec<Candidate> {
             && count(word) <= 2
             && (starts_statement || source.tokens[at].starts_line)
         {
-            let keywords = nearest(word, KEYWORDS.split(' ').chain(["else if"])).into_iter();
+            let functions = advice::library_names().filter(|_| source.word(at + 1) == "(");
+            let keywords = nearest(word, KEYWORDS.split(' ').chain(["else if"]).chain(functions)).into_iter();
             found.extend(
                 keywords
                     .filter(|&other| other != word)
@@ -136,7 +137,10 @@ pub fn declare(fault: &Fault) -> Vec<Candidate> {
         edit.line = source.tokens[at].line;
         Candidate::new(Sort::Declaration, [edit])
     };
-    types.into_iter().map(declare).collect()
+    // `i = 0, n = 0;` may be a declaration that has lost its type.
+    let lost_type = source.word(at + 1) == "=" && [";", "{", "}", "("].contains(&source.word_before(at));
+    let in_place = lost_type.then(|| Candidate::new(Sort::Declaration, [source.insert_before(at, "int ")]));
+    in_place.into_iter().chain(types.into_iter().map(declare)).collect()
 }
 
 /// A type that is repeated where the variable is only set, or in a call.

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::candidate::{Candidate, Edit, Sort};
 use super::fault::Fault;
-use crate::cpp::{self, TokenKind};
+use super::grammar::best_by_grammar;
+use crate::cpp::TokenKind;
+use crate::files;
 
 /// What is often typed for what.
 const MISTYPED: [(&str, &[&str]); 16] = [
@@ -119,6 +121,12 @@ pub fn known_slips(fault: &Fault) -> Vec<Candidate> {
         found.extend(stranded_else(fault));
     }
     found.extend(conditions(fault));
+    // A header's last semicolon is missed only in what follows its #include.
+    for header in fault.sources.iter().filter(|source| files::is_header(source.path)) {
+        let last = header.tokens.iter().rposition(|token| !token.in_directive);
+        let edit = last.filter(|&last| ![";", "}"].contains(&header.word(last))).map(|last| header.insert_after(last, ";"));
+        found.push(Candidate::new(Sort::Punctuation, edit));
+    }
     found
 }
 
@@ -166,7 +174,7 @@ fn conditions(fault: &Fault) -> Vec<Candidate> {
             _ => {}
         }
     }
-    best_by_grammar(fault, found)
+    best_by_grammar(source, fault.language, found)
 }
 
 /// Every insertion, removal and exchange of one token that the grammar accepts, the nearest first.
@@ -200,7 +208,9 @@ pub fn single_tokens(fault: &Fault) -> Vec<Candidate> {
         if distance <= 3 {
             let stream = if has("cin") > 0 { " >>" } else { " <<" };
             let joins = (has("cin") + has("cout") + has("<<") > 0).then_some(stream);
-            for sign in joins.into_iter().chain([",", " =", " *", " +", " &&", " ==", ":"]) {
+            let has_label = ["case", "default", "public", "private", "?"].into_iter().any(|word| has(word) > 0);
+            let signs = joins.into_iter().chain(has_label.then_some(":"));
+            for sign in signs.chain([",", " =", " *", " +", " &&", " =="]) {
                 edits.push((
                     distance + usize::from(sign != stream),
                     sign.trim(),
@@ -229,8 +239,7 @@ pub fn single_tokens(fault: &Fault) -> Vec<Candidate> {
         }
     }
     edits.sort_by_key(|(distance, ..)| *distance);
-    best_by_grammar(
-        fault,
+    best_by_grammar(source, fault.language,
         edits.into_iter().map(|(_, sign, edit)| Candidate::new(sort_of(sign), [edit])),
     )
 }
@@ -244,30 +253,4 @@ pub fn sort_of(sign: &str) -> Sort {
         _ if sign.starts_with(char::is_alphabetic) => Sort::Spelling,
         _ => Sort::Operator,
     }
-}
-
-/// Drops the candidates that leave the syntax no better, and puts those that mend most first. A
-/// parse costs a hundredth of a compile.
-pub fn best_by_grammar(
-    fault: &Fault,
-    candidates: impl IntoIterator<Item = Candidate>,
-) -> Vec<Candidate> {
-    const MAX_PARSED_BYTES: usize = 2 << 20;
-    let source = fault.source;
-    let errors = |bytes: &[u8]| {
-        let Some(tree) = cpp::parse(bytes, fault.language) else { return usize::MAX };
-        let mut errors = 0;
-        cpp::walk(tree.root_node(), |node, _, _| {
-            errors += usize::from(node.is_error() || node.is_missing());
-            node.has_error()
-        });
-        errors
-    };
-    let affordable = candidates.into_iter().take(MAX_PARSED_BYTES / source.bytes.len().max(1));
-    let mut weighed: Vec<_> =
-        affordable.map(|c| (errors(&c.apply_to(source.path, source.bytes)), c)).collect();
-    let before = if weighed.is_empty() { 0 } else { errors(source.bytes) };
-    weighed.retain(|(after, _)| *after < before.max(1));
-    weighed.sort_by_key(|(after, _)| *after);
-    weighed.into_iter().map(|(_, candidate)| candidate).collect()
 }

@@ -6,7 +6,7 @@ use super::candidate::{Candidate, Edit, Sort};
 use super::fault::Fault;
 use super::source::Source;
 use crate::compile::advice;
-use crate::cpp;
+use crate::{cpp, files};
 
 /// Each with its standard counterpart.
 const RENAMED: [(&str, &str); 12] = [
@@ -58,7 +58,7 @@ pub fn candidates(fault: &Fault) -> Vec<Candidate> {
             let is_handed_in = fault
                 .sources
                 .iter()
-                .any(|own| own.path.to_lowercase().ends_with(&include.file_name()));
+                .any(|own| files::file_name(own.path).to_lowercase() == include.file_name());
             edits.extend(
                 (!is_handed_in)
                     .then(|| source.replace(source.tokens_on(include.line..include.line + 1), "")),

@@ -142,7 +142,7 @@ fn a_struct_a_class_or_a_function_must_be_in_use() {
         ],
     );
     assert_table(
-        "uses = { class = true, functions = [\"sqrt\"] }",
+        "uses = [\"class\", \"sqrt\"]",
         "a.cpp",
         &[
             ("class A { public: A(); }; A::A() { sqrt(2); } int main() { A a; }", ""),

@@ -1,5 +1,7 @@
 //! The search for the edits that mend a failing program.
 
+mod building;
+
 use std::process::Command;
 
 use serde_json::Value;

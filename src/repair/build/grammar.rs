@@ -1,0 +1,39 @@
+//! Weeds out candidates with the parser, which costs a hundredth of a compile.
+
+use super::candidate::Candidate;
+use super::source::Source;
+use crate::cpp::{self, Language};
+
+/// Drops the candidates that leave the syntax no better, and puts those that mend most first.
+pub fn best_by_grammar(
+    source: &Source,
+    language: Language,
+    candidates: impl IntoIterator<Item = Candidate>,
+) -> Vec<Candidate> {
+    const MAX_PARSED_BYTES: usize = 2 << 20;
+    /// An error that shrinks by no more than the edit itself is the same error.
+    const MIN_BYTES_GAINED: usize = 8;
+    let affordable = candidates.into_iter().take(MAX_PARSED_BYTES / source.bytes.len().max(1));
+    let weigh = |candidate: Candidate| Some((errors(&candidate.apply_to(source.path, source.bytes), language)?, candidate));
+    let mut weighed: Vec<_> = affordable.filter_map(weigh).collect();
+    if let Some((count, bytes)) = weighed.first().and_then(|_| errors(source.bytes, language)) {
+        // Two slips may lie in one error of the parser's, which then only shrinks.
+        weighed.retain(|(after, _)| after.0 < count.max(1) || after.1 + MIN_BYTES_GAINED < bytes);
+    }
+    weighed.sort_by_key(|((count, _), _)| *count);
+    weighed.into_iter().map(|(_, candidate)| candidate).collect()
+}
+
+/// How many syntax errors there are, and how many bytes the outermost of them cover.
+fn errors(source: &[u8], language: Language) -> Option<(usize, usize)> {
+    let (mut count, mut bytes, mut covered) = (0, 0, 0);
+    cpp::walk(cpp::parse(source, language)?.root_node(), |node, _, _| {
+        if node.is_error() || node.is_missing() {
+            count += 1;
+            bytes += node.end_byte().saturating_sub(node.start_byte().max(covered));
+            covered = covered.max(node.end_byte());
+        }
+        node.has_error()
+    });
+    Some((count, bytes))
+}

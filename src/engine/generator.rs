@@ -1,5 +1,7 @@
 //! A pack's own generator: `generate SEED SIZE` prints one valid input.
 
+use std::ops::Range;
+
 use anyhow::{Result, bail, ensure};
 
 use super::solution::DISTANT_CLOCKS;
@@ -10,7 +12,6 @@ use crate::text;
 const MAX_SIZE: u64 = 100;
 /// The sizes at which shrinking looks for a failure under other seeds.
 const LADDER: [u64; 15] = [1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 23, 30, 45, 70, MAX_SIZE];
-const SEEDS_FOR_EACH_SIZE: u64 = 16;
 
 pub struct Generator {
     program: Program,
@@ -37,15 +38,18 @@ impl Origin {
         Self { seed: u64::from(u32::from_le_bytes([a, b, c, d]) >> 1), size: size + 1 }
     }
 
-    /// Where to look for a smaller input, as lists of rising size: under the same seed, if the
-    /// input had one, and then under others.
-    pub fn smaller_than(start: Option<Self>) -> [Vec<Self>; 2] {
+    /// Where to look for a smaller input: under the same seed, if the input had one, then under a
+    /// few others at each size, and last under many at the smallest sizes.
+    pub fn smaller_than(start: Option<Self>) -> Vec<Self> {
         let same_seed =
             start.into_iter().flat_map(|it| (1..it.size).map(move |size| Self { size, ..it }));
-        let seeds = |size| {
-            (0..SEEDS_FOR_EACH_SIZE).map(move |index| Self { size, ..Self::in_series(size, index) })
+        let others = |sizes: &'static [u64], seeds: Range<u64>| {
+            let of_size = move |&size| {
+                seeds.clone().map(move |index| Self { size, ..Self::in_series(size, index) })
+            };
+            sizes.iter().flat_map(of_size)
         };
-        [same_seed.collect(), LADDER.into_iter().flat_map(seeds).collect()]
+        same_seed.chain(others(&LADDER, 0..8)).chain(others(&LADDER[..4], 8..64)).collect()
     }
 }
 

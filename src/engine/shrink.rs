@@ -88,7 +88,7 @@ impl<K: CaseKind> Suite<K> {
     ) -> Result<K::Given> {
         let (mut smallest, mut max_size, mut tried) =
             (start.clone(), origin.map_or(u64::MAX, |it| it.size), HashSet::new());
-        for origin in Origin::smaller_than(origin).into_iter().flatten() {
+        for origin in Origin::smaller_than(origin) {
             if origin.size > max_size {
                 continue;
             }

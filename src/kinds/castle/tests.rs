@@ -50,7 +50,7 @@ fn the_shipped_boards_are_undisputed_and_only_three_run_long() {
 #[test]
 fn the_boards_for_the_sanitizers_are_few_and_short_and_meet_every_edge() {
     let risky = shipped().risky_inputs(&Judgement::default());
-    assert!(risky.len() <= 7 && risky.iter().all(|(_, input)| !input.long));
+    assert!(risky.len() <= 8 && risky.iter().all(|(_, input)| !input.long));
     let boards =
         risky.iter().map(|(_, input)| board(str::from_utf8(&input.files["board.txt"]).unwrap()));
     let reached: Vec<_> = boards.flat_map(|board| reached_by(&board)).collect();

@@ -6,7 +6,7 @@ use crate::kinds::castle::case::{Case, LONG_GAME};
 use crate::kinds::castle::situations::Situation;
 
 /// Each run under sanitizers costs every student some twenty milliseconds.
-const MAX: usize = 7;
+const MAX: usize = 8;
 
 /// How likely a program is to index outside its grid in this situation.
 fn risk(situation: &Situation) -> usize {

@@ -37,7 +37,15 @@ fn generated_boards_are_valid_undisputed_and_seldom_long() {
 #[test]
 fn a_hundred_boards_reach_every_load_error_and_most_other_situations() {
     let reached: BTreeSet<_> = batch(1, 100).iter().flat_map(reached_by).collect();
-    let missed: Vec<_> = Situation::all().difference(&reached).copied().collect();
+    let mut missed: Vec<_> = Situation::all().difference(&reached).copied().collect();
+    // The finer ones are for the cramped boards, which `every_possible_hole_can_be_filled` tries.
+    missed.retain(|missed| {
+        use Situation::*;
+        !matches!(
+            missed,
+            Takes(_) | AttacksAt(..) | PlacedAt(..) | DroppedBeyond(..) | DroppedOn(..)
+        )
+    });
     assert!(
         missed.len() < 8 && missed.iter().all(|missed| missed.group() != "load errors"),
         "{missed:?}"

@@ -52,6 +52,9 @@ fn breach_of_rows(grid: &Grid) -> Option<Breach> {
     if grid.too_wide {
         return Some((format!("the board has more than {SIZE} columns."), Vec::new()));
     }
+    if grid.too_tall {
+        return Some((format!("the board has more than {SIZE} rows."), Vec::new()));
+    }
     if !grid.has_middle_row {
         return Some(("there is no empty row between the two sides.".to_owned(), Vec::new()));
     }

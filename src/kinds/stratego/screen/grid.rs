@@ -28,6 +28,7 @@ pub struct Grid {
     pub heading: Option<&'static str>,
     pub has_middle_row: bool,
     pub too_wide: bool,
+    pub too_tall: bool,
 }
 
 impl Grid {
@@ -60,6 +61,7 @@ impl Grid {
             heading: heading.and_then(Strip::heading),
             has_middle_row: lines[SIZE / 2].is_some(),
             too_wide,
+            too_tall: labels == Some((Labels::Left, "ABCDE")) && has_row_f(strips, lines),
         }
     }
 
@@ -127,6 +129,25 @@ fn columns(rows: &[Strip; SIZE], heading: Option<&Strip>) -> Vec<usize> {
         None if used.len() == SIZE => used,
         None => heading.map_or(used, of).into_iter().take(SIZE).collect(),
     }
+}
+
+/// Whether a row labelled F follows row E in step. A list of the pieces may start with F as well,
+/// but it has words, or goes on with B.
+fn has_row_f(strips: &[Strip], lines: [Option<usize>; SIZE]) -> bool {
+    let [.., Some(d), Some(e)] = lines else { return false };
+    let label = |line: usize| {
+        let row = strips.get(line).filter(|row| !row.words_before && !row.words_after)?;
+        let first = row.cells.first().filter(|first| Some(first.column) == strips[e].start)?;
+        first.symbol().filter(|_| row.cells.len() <= SIZE + 1)
+    };
+    let pitch = e - d;
+    let lists_pieces = strips.get(e + pitch).is_some_and(|row| {
+        row.cells.iter().any(|cell| cell.text == "B")
+            && row.cells.iter().any(|cell| cell.text == "S")
+    });
+    label(e + pitch) == Some('F')
+        && !lists_pieces
+        && matches!(label(e + 2 * pitch), None | Some('G'))
 }
 
 fn has_sixth_piece(row: &Strip) -> bool {

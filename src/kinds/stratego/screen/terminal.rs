@@ -46,10 +46,10 @@ fn with_prompts_answered(text: &str) -> Cow<'_, str> {
         let asks = r"(?i:\b(?:press|hit|push|tap)\b[^\n.]{0,20}?\b(?:enter|return|key))";
         // It ends at punctuation, at a wide gap or a colour code, or where two words run together.
         let goes_on = r"[a-zA-Z,'\]>\x22) ]{0,50}?";
-        let ends = r"(?<stop>[.:!?]+)|(?<last>[a-z])(?<next>[A-Z][a-zA-Z])|(?<gap>  |\x1b| ?[\[*+=-])|(?<word>(?i:continue|begin|proceed|start))(?<glued>[a-zA-Z]{4})";
+        let ends = r"(?<stop>[.:!?]+)|\B(?<next>[A-Z][a-z])|(?<gap>  |\x1b| ?[\[*+=-])|(?<word>(?i:continue|begin|proceed|start))(?<glued>[a-zA-Z]{4})";
         Regex::new(&format!("(?<prompt>{asks}{goes_on})(?:{ends})")).unwrap()
     });
-    PROMPT.replace_all(text, "$prompt$stop$last$word\n$next$gap$glued")
+    PROMPT.replace_all(text, "$prompt$stop$word\n$next$gap$glued")
 }
 
 #[derive(Default)]

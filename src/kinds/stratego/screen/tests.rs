@@ -200,7 +200,7 @@ proptest! {
         }
         prop_assert_eq!(grid.row_labels, layout.row.contains('L').then_some("ABCDE"));
         prop_assert_eq!(grid.heading, Some("12345"));
-        prop_assert!(grid.has_middle_row && !grid.too_wide, "\n{}", output);
+        prop_assert!(grid.has_middle_row && !grid.too_wide && !grid.too_tall, "\n{}", output);
     }
 
     #[test]
@@ -221,5 +221,18 @@ proptest! {
         };
         let read_as_legal = Screen::read(output.as_bytes()).grid.is_some_and(is_legal);
         prop_assert_eq!(read_as_legal, board.faults().is_empty(), "\n{}", output);
+    }
+}
+
+#[test]
+fn a_sixth_row_is_told_from_a_list_of_the_pieces() {
+    let followed_by = |rest: &str| {
+        grid(&format!(
+            "A | 3 B F S 7 |\nB | 5 1 8 B B |\nC |           |\nD | 4 B B 8 3 |\nE | S 2 F B 3 |\n{rest}"
+        ))
+    };
+    assert!(followed_by("F |       1 1 |\n").too_tall && followed_by("F |           |\n").too_tall);
+    for list in ["F = Flag\n", "F - 1\nB - 3\n", "F B S 1 2 3 4 5 6 7 8\n", "\nF 1\n"] {
+        assert!(!followed_by(list).too_tall, "{list}");
     }
 }

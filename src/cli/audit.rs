@@ -152,16 +152,17 @@ fn edits(printer: &mut Printer, report: &EditReport, all: bool) {
         text::count(*tried, "small edit")
     );
     printer.prose(&caught, Style::Plain);
-    let Some(inputs) = inputs else {
-        return list(printer, "The cases miss these edits", holes, usize::MAX);
+    let (heading_of_holes, heading) = match inputs {
+        Some(inputs) => (
+            "Holes: the cases miss these edits, and a generated input catches them",
+            format!("Probably harmless: none of {inputs} generated inputs catches these"),
+        ),
+        None => (
+            "The cases miss these edits",
+            "Probably harmless: these change text in a way that the pack allows".to_owned(),
+        ),
     };
-    list(
-        printer,
-        "Holes: the cases miss these edits, and a generated input catches them",
-        holes,
-        usize::MAX,
-    );
-    let heading = format!("Probably harmless: none of {inputs} generated inputs catches these");
+    list(printer, heading_of_holes, holes, usize::MAX);
     list(printer, &heading, harmless, if all { usize::MAX } else { 12 });
 }
 

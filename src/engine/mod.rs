@@ -18,6 +18,7 @@ mod saving;
 mod shrink;
 mod sieve;
 pub mod solution;
+mod stubs;
 mod subject;
 mod suite;
 mod test;

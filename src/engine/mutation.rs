@@ -10,7 +10,7 @@ use super::fuzz::Series;
 use super::kind::CaseKind;
 use super::sieve::{Member, Sieve};
 use super::suite::Suite;
-use crate::mutate::{Edit, Mutator, Place};
+use crate::mutate::{Edit, Mutator, Place, Sort};
 use crate::text;
 
 // These keep the audit of a solution of 300 lines under a minute on two cores.
@@ -59,36 +59,57 @@ impl<K: CaseKind> Suite<K> {
         let edits_of = |sieve: &Sieve, members: &[Member]| {
             Vec::from_iter(members.iter().map(|&it| sieve.edit(it).clone()))
         };
-        let survivors = edits_of(&sieve, sieve.alive());
-        report.missed = survivors.len();
+        // In a group, another mutant may have hidden that a case catches this one.
+        let missed = |sieve: &Sieve, members: &[Member]| -> Vec<_> {
+            let passes = |member, case| matches!(sieve.fails(member, case), Ok(false));
+            members
+                .par_iter()
+                .copied()
+                .filter(|&it| cases.iter().all(|case| passes(it, case)))
+                .collect()
+        };
         if !self.can_generate() {
-            report.holes = by_line(mutator, &survivors);
+            let only_rewords = |&member: &Member| {
+                sieve.edit(member).sort == Sort::Text
+                    && cases.iter().any(|case| sieve.changes_output(member, case))
+            };
+            let (harmless, holes): (Vec<_>, Vec<_>) =
+                missed(&sieve, sieve.alive()).into_iter().partition(only_rewords);
+            report.missed = holes.len() + harmless.len();
+            report.holes = by_line(mutator, &edits_of(&sieve, &holes));
+            report.harmless = by_line(mutator, &edits_of(&sieve, &harmless));
             return Ok((report, Vec::new()));
         }
 
         // Built again without the rest, so that more of them can share a run.
-        let mut sieve = Sieve::of(mutator, survivors)?;
-        let (mut holes, mut witnesses, mut long_inputs) = (Vec::new(), Vec::new(), 0);
-        for index in 0..inputs.unwrap_or(USUAL_INPUTS) {
-            report.inputs = Some(index + 1);
-            let given = self.generate(Series::Audit, index)?.given;
-            long_inputs += usize::from(K::input(&given).long);
-            if K::input(&given).long && long_inputs > MAX_LONG_INPUTS {
-                continue;
-            }
+        let mut sieve = Sieve::of(mutator, edits_of(&sieve, sieve.alive()))?;
+        let (mut holes, mut witnesses, mut long_inputs) = (Vec::new(), Vec::new(), Vec::new());
+        let mut try_input = |sieve: &mut Sieve, given: K::Given| -> Result<()> {
             let test = self.test_of(self.new_case(&given)?);
-            let Some(traced) = sieve.trace(&*test)? else { continue };
-            let failed = sieve.sift(&traced)?;
+            let failed = sieve
+                .trace(&*test)?
+                .map(|traced| sieve.sift(&traced))
+                .transpose()?
+                .unwrap_or_default();
             witnesses.extend((!failed.is_empty()).then_some(given));
             holes.extend(failed);
+            Ok(())
+        };
+        for index in 0..inputs.unwrap_or(USUAL_INPUTS) {
+            report.inputs = Some(index + 1);
+            match self.generate(Series::Audit, index)?.given {
+                given if K::input(&given).long => long_inputs.push(given),
+                given => try_input(&mut sieve, given)?,
+            }
             if sieve.alive().is_empty() || inputs.is_none() && sieve.work() > USUAL_WORK {
                 break;
             }
         }
-        // In a group, another mutant may have hidden that a case catches this one.
-        let is_missed =
-            |&hole: &Member| cases.iter().all(|case| matches!(sieve.fails(hole, case), Ok(false)));
-        let holes: Vec<_> = holes.into_par_iter().filter(is_missed).collect();
+        // These come last, so that a long case is written only for what no short one shows.
+        for given in long_inputs.into_iter().take(MAX_LONG_INPUTS) {
+            try_input(&mut sieve, given)?;
+        }
+        let holes = missed(&sieve, &holes);
         report.missed = holes.len() + sieve.alive().len();
         report.holes = by_line(mutator, &edits_of(&sieve, &holes));
         report.harmless = by_line(mutator, &edits_of(&sieve, sieve.alive()));

@@ -8,12 +8,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::Test;
-use crate::mutate::{Conditions, Edit, Mutants, Mutator, Trace};
+use super::{Input, Runner, Test};
+use crate::mutate::{Conditions, Edit, Mutants, Mutator, Trace, hash_of_output};
 
 const MAX_GROUP: usize = 32;
 /// Fewer mutants than this are run singly, which is cheap and lets none mask another.
 const MIN_FOR_GROUPS: usize = 48;
+/// The groups are dealt in each of these ways in turn, so that no mutant always masks another.
+const STRIDES: [usize; 3] = [1, 389, 617];
 /// What an uninitialised variable holds, so that a lost initial value shows.
 const GARBAGE: u8 = 0x47;
 
@@ -23,6 +25,8 @@ pub struct Sieve<'a> {
     alive: Vec<Member>,
     /// The share of the mutants that the last input reached, and that failed on it.
     failure_rate: f64,
+    /// How many tests it has sifted by.
+    round: usize,
     /// In the unit of `Trace::work`.
     work: AtomicU64,
 }
@@ -70,7 +74,14 @@ impl<'a> Sieve<'a> {
                 (0..edits.len()).filter(|&number| mutants.get(number, conditions(0)).is_some());
             built.map(move |number| Member { batch, number, company: 0 })
         });
-        Ok(Self { mutator, alive: members.collect(), batches, failure_rate: 1.0, work: 0.into() })
+        Ok(Self {
+            mutator,
+            alive: members.collect(),
+            batches,
+            failure_rate: 1.0,
+            round: 0,
+            work: 0.into(),
+        })
     }
 
     pub fn alive(&self) -> &[Member] {
@@ -94,8 +105,11 @@ impl<'a> Sieve<'a> {
 
     /// Takes out the mutants that fail the test, and gives them.
     pub fn sift(&mut self, traced: &Traced) -> Result<Vec<Member>> {
-        let reached: Vec<_> =
+        let mut reached: Vec<_> =
             self.alive.iter().copied().filter(|&member| self.reaches(traced, member)).collect();
+        self.round += 1;
+        let stride = STRIDES[self.round % STRIDES.len()];
+        reached.sort_by_key(|member| member.number * stride % 1009);
         let groups = self.groups(&reached);
         let sifted = groups.par_iter().with_max_len(4).map(|group| self.sift_group(group, traced));
         let sifted: Vec<_> = sifted.collect::<Result<_>>()?;
@@ -113,6 +127,18 @@ impl<'a> Sieve<'a> {
 
     pub fn fails(&self, member: Member, traced: &Traced) -> Result<bool> {
         Ok(self.reaches(traced, member) && !self.passes(&[member], traced)?)
+    }
+
+    /// Whether the mutant writes something other than the solution does.
+    pub fn changes_output(&self, member: Member, traced: &Traced) -> bool {
+        let mutant =
+            self.batches[member.batch].mutants.get(member.number, conditions(traced.trace.steps));
+        let differs = |(input, output): &(Input, blake3::Hash)| {
+            mutant
+                .as_ref()
+                .is_some_and(|it| it.run(input).is_ok_and(|run| hash_of_output(&run) != *output))
+        };
+        self.reaches(traced, member) && traced.trace.samples.iter().take(1).any(differs)
     }
 
     fn reaches(&self, traced: &Traced, member: Member) -> bool {

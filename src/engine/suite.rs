@@ -17,7 +17,6 @@ use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::pack::{CaseFile, Pack};
 use crate::results::{CheckId, CheckSpec, Verdict};
-use crate::text;
 
 /// So many timeouts in a row, from the first case on, show that the program always hangs.
 const OPENING_CASES: usize = 3;
@@ -54,7 +53,7 @@ impl<K: CaseKind> Entry<K> {
     }
 }
 
-type Judged<'a, K> = (&'a Entry<K>, &'a Outcome<<K as CaseKind>::Detail>);
+pub(super) type Judged<'a, K> = (&'a Entry<K>, &'a Outcome<<K as CaseKind>::Detail>);
 
 impl<K: CaseKind> Suite<K> {
     pub fn open(pack: &Pack, mut kind: K, tools: Tools) -> Result<Self> {
@@ -168,44 +167,6 @@ impl<K: CaseKind> Suite<K> {
             }
         })
     }
-
-    /// A remark for staff on a program that may only print what the public cases expect.
-    fn suspect_memorised_answers(&self, judged: &[Judged<K>]) -> Option<String> {
-        let failed = |(_, outcome): &&Judged<K>| outcome.verdict != Verdict::Pass;
-        let (hidden, public): (Vec<_>, Vec<_>) = judged.iter().partition(|(entry, _)| entry.hidden);
-        if public.is_empty() || public.iter().any(failed) {
-            return None;
-        }
-        // Such a program passes by luck a hidden case that expects what a public one does.
-        let is_luck = |judged: &&Judged<K>| {
-            !failed(judged)
-                && public
-                    .iter()
-                    .any(|(entry, _)| K::expected(&entry.case) == K::expected(&judged.0.case))
-        };
-        let failures = hidden.iter().filter(|judged| failed(judged)).count();
-        let telling = hidden.iter().filter(|judged| !is_luck(judged)).count();
-        (failures > 0 && 4 * failures >= 3 * telling).then(|| {
-            format!(
-                "Passes every public case, but fails {failures} of {}. Check whether the program only prints the public cases' answers.",
-                text::count(hidden.len(), "hidden case")
-            )
-        })
-    }
-
-    /// A stub prints one thing whatever it is given, and may be right on a case by luck.
-    fn is_real_attempt(&self, judged: &[Judged<K>]) -> bool {
-        let count = |test: &dyn Fn(&Judged<K>) -> bool| judged.iter().filter(|j| test(j)).count();
-        let passed = count(&|(_, outcome)| outcome.verdict == Verdict::Pass);
-        let worked = count(&|(_, outcome)| outcome.shows_work);
-        if K::KNOWS_THE_RULES {
-            // One output can be printed from memory, so a fair part must show work.
-            let demanding = count(&|(entry, _)| !K::is_trivial(K::given(&entry.case)));
-            return if demanding == 0 { passed > 0 } else { 4 * worked >= demanding };
-        }
-        let outputs: BTreeSet<_> = judged.iter().map(|(_, outcome)| &outcome.output_hash).collect();
-        passed == self.entries.len() || outputs.len() > 1 && worked > 0
-    }
 }
 
 impl<K: CaseKind> Judge for Suite<K> {
@@ -310,8 +271,10 @@ impl<K: CaseKind> Judge for Suite<K> {
             let others = risky.iter().map(|&index| public[index]);
             let others = others.filter(|entry| crashed.is_none_or(|first| first.id != entry.id));
             chosen = crashed.into_iter().chain(others).collect();
+        } else {
+            chosen.truncate(MAX_SANITIZED_CASES);
         }
-        chosen.into_iter().take(MAX_SANITIZED_CASES).map(Entry::named_input).collect()
+        chosen.into_iter().map(Entry::named_input).collect()
     }
 
     fn public_inputs(&self) -> Vec<(String, Input)> {

@@ -41,7 +41,7 @@ fn a_patch_that_does_not_fit_says_why() {
     for (patch, cause) in [
         (patch("a/b.cpp", "b/b.cpp"), "no file `a/b.cpp`"),
         (patch("a/src/a.cpp", "b/src/a.cpp").replace("-two", "-three"), "not those of `src/a.cpp`"),
-        (patch("a/src/a.cpp", "b/src/a.cpp").replace("+2", "+two"), "changes nothing"),
+        (patch("a/src/a.cpp", "b/src/a.cpp").replace("\n+2", "\n+two"), "changes nothing"),
         (
             "--- /dev/null\n+++ b/../x.h\n@@ -0,0 +1 @@\n+x\n".to_owned(),
             "outside the student's folder",

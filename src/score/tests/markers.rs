@@ -65,7 +65,7 @@ fn equal_marks_and_copies_of_a_journal_are_no_conflict() {
 fn a_cell_stays_overruled_only_until_somebody_changes_it() {
     let entries = [style("1", "Tam", 8.0, &["cell 7.0"])];
     assert_eq!(graded("id,style\nann,7", &entries).score, Some(98.0));
-    assert_holds(&graded("id,style\nann,9", &entries).attention[0], "9 by marks.csv and 8 by Tam");
+    assert_holds(&graded("id,style\nann,9", &entries).attention[0], "8 by Tam and 9 by marks.csv");
     let marks = read(&rubric(&[POINTS, STYLE]), "id,style\nann,7", &entries[0].to_string());
     assert_holds(&marks.unwrap().notices[0], "no longer counts: manual/style of ann");
 }

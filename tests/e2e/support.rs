@@ -18,11 +18,17 @@ pub fn repository(path: &str) -> String {
 
 pub struct TestDir {
     folder: TempDir,
+    repairs: bool,
 }
 
 impl TestDir {
+    /// Its `grade` and `check` leave out the search for a repair, which takes seconds for each failure.
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap() }
+        Self { folder: TempDir::new().unwrap(), repairs: false }
+    }
+
+    pub fn with_repair() -> Self {
+        Self { repairs: true, ..Self::new() }
     }
 
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
@@ -67,6 +73,12 @@ impl TestDir {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command.args(arguments).current_dir(self.folder.path());
+        if !self.repairs
+            && matches!(arguments, ["grade" | "check", ..])
+            && !arguments.contains(&"--no-repair")
+        {
+            command.arg("--no-repair");
+        }
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CLICOLOR_FORCE");
         command
     }

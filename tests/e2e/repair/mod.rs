@@ -14,7 +14,7 @@ const CORRECT: &str = include_str!("marks.c");
 type Slips<'a> = &'a [(&'a str, &'a str)];
 
 fn dir_with_pack() -> TestDir {
-    let dir = TestDir::new();
+    let dir = TestDir::with_repair();
     let manifest = "kind = 'program'\nlanguage = 'c'\nsolution = 'solution'\n\
                     [points]\ncase = 100\n[limits]\ncpu_seconds = 0.2\n";
     dir.write("pack/assignment.toml", manifest);
@@ -107,7 +107,7 @@ fn the_patch_applies_to_the_files_as_handed_in() {
 
 #[test]
 fn a_stub_or_a_table_of_answers_is_never_repaired() {
-    let dir = TestDir::new();
+    let dir = TestDir::with_repair();
     let program = |body: &str| {
         format!(
             "#include <stdio.h>\nint main(void) {{\nint n, r = 0;\nscanf(\"%d\", &n);\n{body}\nreturn 0;\n}}\n"

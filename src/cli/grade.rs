@@ -15,7 +15,7 @@ use crate::score::folder::{self, Lock};
 use crate::score::{Marks, guard, kept, regrade, stored};
 use crate::{files, intake, kinds, report, text};
 
-/// Grade a folder of submissions, or a download from Canvas, Blackboard or Moodle
+/// Grade a folder of submissions, or a download from Canvas, Blackboard, Moodle or Brightspace
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  gridgrade grade castle submissions/castle\n  gridgrade grade my-pack submissions.zip --out results/lab-3"

@@ -11,7 +11,7 @@ use crate::engine::{Finding, Judgement, Runner, Subject, interference};
 use crate::evidence::Evidence;
 use crate::files::{self, Files};
 use crate::intake::Submission;
-use crate::results::{Assessment, CheckId, Verdict};
+use crate::results::{Assessment, CheckId, FixState, Verdict};
 use crate::score::fixes::Fix;
 use crate::text;
 
@@ -27,13 +27,21 @@ impl Grader {
         let judged = catch_unwind(AssertUnwindSafe(|| {
             let upload = submission.attempts[attempt].open()?;
             hash = files::hash(&upload.files);
-            let (used, fixed) = fix.map(|fix| fix.apply(&upload.files, &hash)).unzip();
-            fix_use = used;
-            let mut judgement = match (fixed.flatten(), upload.refusal) {
-                (Some(fixed), _) => self.examine_fixed(&upload.files, &fixed, &upload.wrapper)?,
-                (None, None) => self.examine_best_version(&upload.files, &upload.wrapper)?,
-                (None, refusal) => self.examine(&upload.files, refusal)?.0,
+            let mut judgement = match upload.refusal.clone() {
+                None => self.examine_best_version(&upload.files, &upload.wrapper)?,
+                refusal => self.examine(&upload.files, refusal)?.0,
             };
+            if let Some((mut used, fixed)) = fix.map(|fix| fix.apply(&upload.files, &hash)) {
+                match fixed
+                    .map(|fixed| self.examine_fixed(&upload, &fixed, &judgement))
+                    .transpose()?
+                {
+                    Some(Ok(better)) => judgement = better,
+                    Some(Err(harm)) => used.state = FixState::DoesNotFit(harm),
+                    None => {}
+                }
+                fix_use = Some(used);
+            }
             judgement.notes.splice(0..0, upload.notes);
             Ok(judgement)
         }));

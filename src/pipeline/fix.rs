@@ -6,19 +6,33 @@ use similar::{DiffOp, TextDiff};
 use super::Grader;
 use crate::evidence::Evidence;
 use crate::files::Files;
+use crate::intake::Upload;
 use crate::results::Judgement;
 use crate::text;
 
 impl Grader {
+    /// Gives the judgement of the fixed files, or says why it would not be fair to the student.
     pub(super) fn examine_fixed(
         &self,
-        originals: &Files,
+        upload: &Upload,
         fixed: &Files,
-        wrapper: &str,
-    ) -> Result<Judgement> {
-        let mut judgement = self.examine_best_version(fixed, wrapper)?;
-        point_at_originals(&mut judgement, originals, fixed);
-        Ok(judgement)
+        as_handed_in: &Judgement,
+    ) -> Result<Result<Judgement, String>> {
+        let mut judgement = self.examine_best_version(fixed, &upload.wrapper)?;
+        if !judgement.builds() {
+            return Ok(Err("the fixed program does not build.".to_owned()));
+        }
+        let [before, after] =
+            [as_handed_in, &judgement].map(|one| self.rubric.automatic_points(one));
+        if after < before {
+            return Ok(Err(format!(
+                "it makes the program worse, from {} automatic points to {}.",
+                text::points(before),
+                text::points(after)
+            )));
+        }
+        point_at_originals(&mut judgement, &upload.files, fixed);
+        Ok(Ok(judgement))
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Grader;
 use crate::compile::Report;
 use crate::files::Files;
-use crate::results::{CheckId, Judgement, Verdict};
+use crate::results::Judgement;
 use crate::text;
 
 /// Bounds the time that one submission can take.
@@ -44,7 +44,7 @@ impl Grader {
             }
             beaten.push(version);
         }
-        beaten.retain(|version| version.builds() && version.points < best.points);
+        beaten.retain(|version| version.judgement.builds() && version.points < best.points);
         best.state_choice_over(&beaten);
         self.add_repair(&best.files, wrapper, &mut best.judgement);
         Ok(best.judgement)
@@ -69,11 +69,6 @@ impl Version {
 
     fn fails_something(&self) -> bool {
         self.judgement.findings.iter().any(|finding| finding.verdict.is_failure())
-    }
-
-    fn builds(&self) -> bool {
-        let mut findings = self.judgement.findings.iter();
-        findings.any(|finding| finding.id == CheckId::build() && finding.verdict == Verdict::Pass)
     }
 
     fn state_choice_over(&mut self, beaten: &[Self]) {

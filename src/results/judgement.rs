@@ -63,3 +63,10 @@ impl Finding {
         self
     }
 }
+
+impl Judgement {
+    pub fn builds(&self) -> bool {
+        let mut findings = self.findings.iter();
+        findings.any(|finding| finding.id == CheckId::build() && finding.verdict == Verdict::Pass)
+    }
+}

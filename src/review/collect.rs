@@ -47,18 +47,17 @@ pub fn collect(path: &Path, source: &Path) -> Result<Collected> {
     for path in marks::files_in(&source.join(fixes::FOLDER))? {
         collected.add_fix(&ours.folder, &path)?;
     }
-    let mut students = ours.results.submissions.iter();
-    let is_filled =
-        students.any(|one| their_marks.of(&one.id).markers.contains(&marks::name_of(&sheet)));
-    let own_sheet = fs::read(folder::sheet_of(&ours.folder, &ours.results)).ok();
-    if is_filled
-        && Some(read(&sheet)?) != own_sheet
+    let own_sheet = folder::sheet_of(&ours.folder, &ours.results);
+    let our_marks = read_marks(&ours, &ours.folder, &own_sheet)?;
+    let news = new_cells(&ours, &our_marks, &their_marks, &marks::name_of(&sheet));
+    if !news.is_empty()
         && let Some(added) = collected.add_marks(&ours.folder, &sheet)?
     {
         collected.warnings.push(format!(
-            "{} differs from your sheet, so it counts too, as {}. If it is only an older copy of yours, remove that file.",
+            "{} differs from your sheet, so it counts too, as {}. It gives {}. If it is only an older copy of yours, remove that file.",
             sheet.display(),
-            added.display()
+            added.display(),
+            text::printable(text::some_of(news, 8))
         ));
     }
     Ok(collected)
@@ -103,6 +102,22 @@ impl Collected {
         }
         Ok(())
     }
+}
+
+/// What their `sheet` says that does not stand among our marks.
+fn new_cells(ours: &Latest, our_marks: &Marks, their_marks: &Marks, sheet: &str) -> Vec<String> {
+    let mut news = Vec::new();
+    for id in ours.results.submissions.iter().map(|graded| graded.id.as_str()) {
+        for (key, given) in their_marks.decisions(Some(id)) {
+            let standing = our_marks.decisions(Some(id)).get(key).map_or(&[][..], Vec::as_slice);
+            let cells = given.iter().filter(|cell| cell.by == sheet);
+            for cell in cells.filter(|cell| standing.iter().all(|one| one.value != cell.value)) {
+                let value = text::clip(&cell.value.to_string(), 30);
+                news.push(format!("{value} for {} of {id}", key.in_words()));
+            }
+        }
+    }
+    news
 }
 
 fn read_marks(ours: &Latest, folder: &Path, sheet: &Path) -> Result<Marks> {

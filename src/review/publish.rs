@@ -25,6 +25,8 @@ pub fn keep_publishing(session: &Mutex<Session>) {
         let students = locked(session).latest.results.submissions.len();
         thread::sleep(QUIET + QUIET_PER_STUDENT * students as u32);
         let mut current = locked(session);
+        // A sheet may be saved while no page is open. The pages show what cannot be read.
+        let _ = current.refresh();
         let is_quiet = std::mem::replace(&mut seen, current.revision) == current.revision;
         if !is_quiet || !current.latest.should_be_stored() {
             continue;

@@ -12,9 +12,9 @@ use super::random_id;
 use crate::results::{FixState, Graded};
 use crate::score::fixes::{self, Fix};
 use crate::score::folder::{self, Latest};
-use crate::score::kept;
 use crate::score::marks::{self, Change, Entry, Journal, Key, StudentMarks, version_of};
 use crate::score::stored::RESULTS;
+use crate::score::{kept, patch};
 use crate::text;
 
 pub struct Session {
@@ -182,7 +182,7 @@ impl Session {
         };
         let content = format!("Version: {version}\nPrice: {}\n\n{patch}", text::points(new.price));
         Fix::parse(content.clone().into()).map_err(|cause| anyhow!(cause))?;
-        fixes::patched(&kept::files(&self.latest.folder, graded)?, content.as_bytes())
+        patch::patched(&kept::files(&self.latest.folder, graded)?, content.as_bytes())
             .map_err(|cause| anyhow!("the patch does not apply: {cause}"))?;
         let summary = format!("a fix for {}", graded.name.as_ref().unwrap_or(&graded.id));
         let change = Change {

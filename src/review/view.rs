@@ -71,7 +71,7 @@ pub fn student(session: &Session, graded: &Graded) -> Value {
         "attempt": graded.attempt,
         "attempts": graded.attempts,
         "repair": graded.repair,
-        "repairPrice": graded.repair.as_ref().and_then(|repair| latest.rubric.price_of(repair)),
+        "repairPrice": latest.rubric.cost_of_slips(graded),
         "fix": fix,
         "decisions": decisions(latest.marks.decisions(Some(&graded.id))),
     })

@@ -8,9 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 
 use super::marks::{files_in, name_of, version_of};
+use super::patch::patched;
 use super::stored::HISTORY;
 use crate::files::{self, Files};
 use crate::results::{FixState, FixUse, Graded};
@@ -64,60 +64,6 @@ impl Fix {
     pub fn digest(&self) -> String {
         format!("{:.16}", blake3::hash(&self.content).to_string())
     }
-}
-
-/// The error says what does not fit.
-pub fn patched(files: &Files, patch: &[u8]) -> Result<Files, String> {
-    // A patch typed into an editor or a browser has lost the file's line ends and encoding.
-    let as_text = |bytes: &[u8]| {
-        text::decode(bytes).lines().flat_map(|line| [line, "\n"]).collect::<String>().into_bytes()
-    };
-    let fixed = apply_diff(files, patch, <[u8]>::to_vec)
-        .or_else(|_| apply_diff(files, &as_text(patch), as_text));
-    let fixed = fixed.map_err(|cause| text::printable(text::clip(&cause, 300)))?;
-    if fixed == *files { Err("it changes nothing.".to_owned()) } else { Ok(fixed) }
-}
-
-fn apply_diff(
-    files: &Files,
-    patch: &[u8],
-    read: impl Fn(&[u8]) -> Vec<u8>,
-) -> Result<Files, String> {
-    let mut fixed = files.clone();
-    for part in PatchSet::parse_bytes(patch, ParseOptions::unidiff()) {
-        let part = part
-            .map_err(|cause| format!("it is not a unified diff, as `diff -u` writes ({cause})."))?;
-        let hunks = part.patch().as_text().ok_or("it changes a file that is not text.")?;
-        let path = match part.operation() {
-            FileOperation::Modify { original, modified } => {
-                find(&fixed, modified).or_else(|_| find(&fixed, original))?
-            }
-            FileOperation::Delete(name) => {
-                fixed.remove(&find(&fixed, name)?);
-                continue;
-            }
-            FileOperation::Create(name) => {
-                let name = String::from_utf8_lossy(name);
-                files::resolve("", name.strip_prefix("b/").unwrap_or(&name))
-                    .filter(|path| !path.is_empty())
-                    .ok_or(format!("`{name}` lies outside the student's folder."))?
-            }
-            _ => return Err("it renames a file.".to_owned()),
-        };
-        let old = fixed.get(&path).map(|old| read(old)).unwrap_or_default();
-        let new = diffy::apply_bytes(&old, hunks)
-            .map_err(|cause| format!("its lines are not those of `{path}` ({cause})."))?;
-        fixed.insert(path, new);
-    }
-    Ok(fixed)
-}
-
-/// A patch may name a file under folders that intake left out, such as `a/` or the student's own.
-fn find(files: &Files, name: &[u8]) -> Result<String, String> {
-    let name = String::from_utf8_lossy(name);
-    let fitting = files.keys().filter(|path| Path::new(&*name).ends_with(path));
-    let longest = fitting.max_by_key(|path| path.len()).cloned();
-    longest.ok_or_else(|| format!("the student has no file `{name}`."))
 }
 
 /// Where a student's fix is, or would be. A person may name the file by the plain id.

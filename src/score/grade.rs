@@ -50,6 +50,7 @@ pub(super) fn grade(
     if marks.is_stale(&assessment.hash) {
         hold(&mut graded, "The marks were given for another version of this submission. Check them, then settle it in `gridgrade review`, or empty the row's `version` cell.".to_owned());
     }
+    flag(&mut graded, marks, marks.doubled.clone());
     marks.unusable.iter().for_each(|cause| hold(&mut graded, cause.clone()));
     for check in &mut graded.checks {
         if marks.points.contains_key(&check.id) {
@@ -209,7 +210,7 @@ fn tell_of_the_fix(graded: &mut Graded, marks: &StudentMarks) {
             return flag(graded, marks, [reason]);
         }
         Some(FixState::DoesNotFit(cause)) if marks.fix.is_some() => {
-            format!("The fix could not be applied: {cause}")
+            format!("The fix was not used: {cause} Give another, or remove it.")
         }
         _ => return,
     };

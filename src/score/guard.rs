@@ -33,8 +33,31 @@ fn is_among(path: &Path, folder: &Path, names: &[&str]) -> bool {
     names.iter().any(|name| resolved(path).starts_with(resolved(&folder.join(name))))
 }
 
-/// For every export: `out` must be new, or an earlier export.
+/// For an export that writes an archive: `out` must be new, or an earlier export.
 pub fn ensure_replaceable(out: &Path, inputs: &[&Path]) -> Result<()> {
+    ensure_free(out, inputs, is_our_archive)
+}
+
+/// For a filled-in `sheet`. An earlier upload cannot be told from every download, so the file that
+/// is replaced is kept in the history of the results in `folder`.
+pub fn write_upload(
+    out: &Path,
+    content: &[u8],
+    sheet: &Path,
+    folder: &Path,
+    inputs: &[&Path],
+) -> Result<()> {
+    let old = fs::read(out).unwrap_or_default();
+    let is_a_copy = old != content && fs::read(sheet).is_ok_and(|download| download == old);
+    ensure_free(out, inputs, |start| !is_a_copy && is_a_gradebook(start, sheet))?;
+    if !old.is_empty() && old != content {
+        let name = format!("{:.8}-{}", blake3::hash(&old).to_string(), marks::name_of(out));
+        files::write_whole(&folder.join(HISTORY).join("replaced").join(name), old)?;
+    }
+    files::write_whole(out, content)
+}
+
+fn ensure_free(out: &Path, inputs: &[&Path], is_export: impl Fn(&[u8]) -> bool) -> Result<()> {
     let refuse = |what: &str| bail!("{} {what}. Give a new file with --out.", out.display());
     let is_input =
         |input: &&Path| is_same_file(input, out) || is_same_file(&input.join(RESULTS), out);
@@ -56,30 +79,32 @@ pub fn ensure_replaceable(out: &Path, inputs: &[&Path]) -> Result<()> {
             return refuse("is part of the results");
         }
     }
-    if out.is_file() && !looks_exported(&start_of(out), inputs) {
+    let start = out.is_file().then(|| start_of(out)).filter(|start| !start.is_empty());
+    if start.is_some_and(|start| !is_export(&start)) {
         return refuse("is already there, and is not an earlier export");
     }
     Ok(())
 }
 
-/// Our archives carry no date. A gradebook starts with the heading that its LMS gave it.
-fn looks_exported(start: &[u8], inputs: &[&Path]) -> bool {
+/// Ours carry no date.
+fn is_our_archive(start: &[u8]) -> bool {
+    matches!(
+        start,
+        [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, _, 0xff, ..]
+            | [b'P', b'K', 3, 4, _, _, _, _, _, _, 0, 0, 0x21, 0, ..]
+    )
+}
+
+/// A gradebook starts with the heading that its LMS gave it.
+fn is_a_gradebook(start: &[u8], sheet: &Path) -> bool {
     const HEADINGS: [&str; 5] = ["student", "last name", "identifier", "orgdefinedid", "username"];
-    const ZIP_DATE: [u8; 4] = [0, 0, 0x21, 0];
     let heading = |start: &[u8]| {
         let text = text::decode(start).to_lowercase();
         let first = text.split([',', ';', '\t', '\n']).next().unwrap_or_default();
         first.trim().trim_matches('"').to_owned()
     };
-    match start {
-        [] | [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, _, 0xff, ..] => true,
-        [b'P', b'K', 3, 4, ..] => start.get(10..14) == Some(&ZIP_DATE),
-        _ => {
-            let own = heading(start);
-            let is_sheets = |input: &&Path| input.is_file() && heading(&start_of(input)) == own;
-            HEADINGS.contains(&own.as_str()) || own != "id" && inputs.iter().any(is_sheets)
-        }
-    }
+    let own = heading(start);
+    HEADINGS.contains(&own.as_str()) || own != "id" && heading(&start_of(sheet)) == own
 }
 
 fn start_of(path: &Path) -> Vec<u8> {

@@ -15,6 +15,7 @@ pub mod kept;
 mod late;
 pub mod marks;
 mod notices;
+pub mod patch;
 pub mod points;
 pub mod regrade;
 mod rubric;

@@ -132,7 +132,12 @@ fn reasons(old: &Graded, new: &Graded) -> Vec<String> {
         reasons.push(if set { "set by `override`" } else { "`override` was emptied" }.to_owned());
     }
     if reasons.is_empty() {
-        reasons.push("the partial credit changed".to_owned());
+        let reason = match (&old.repair, &new.repair) {
+            (Some(_), None) => "no repair caps the loss now, as with --no-repair",
+            (None, Some(_)) => "a repair now caps the loss",
+            _ => "the partial credit changed",
+        };
+        reasons.push(reason.to_owned());
     }
     reasons
 }

@@ -11,7 +11,7 @@ use super::late::LatePolicy;
 use super::points::{MAX_POINTS, Weights, within};
 use super::rounded;
 use crate::pack::Pack;
-use crate::results::{CheckId, CheckSpec, Judgement, Repair};
+use crate::results::{CheckId, CheckSpec, Graded, Judgement};
 use crate::{files, text};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -126,9 +126,12 @@ impl Rubric {
         self.late.iter().flat_map(LatePolicy::choices).map(|(words, _)| words).collect()
     }
 
-    /// What a complete repair costs at most, where the pack prices it.
-    pub fn price_of(&self, repair: &Repair) -> Option<f64> {
-        Cap::of_repair(&self.partial, repair).map(|cap| cap.total())
+    /// What the slips of a complete repair cost this student, where the pack prices them.
+    pub fn cost_of_slips(&self, graded: &Graded) -> Option<f64> {
+        let cap = Cap::of_repair(&self.partial, graded.repair.as_ref()?)?;
+        let behavioural = graded.checks.iter().filter(|check| self.is_behavioural(&check.id));
+        let loss: f64 = behavioural.map(|check| check.max_points - check.points).sum();
+        Some(rounded(loss.min(cap.total())))
     }
 
     pub fn is_behavioural(&self, check: &CheckId) -> bool {

@@ -299,7 +299,7 @@ export function giveFix(student, line, text) {
 
 /** @param {any} value @param {Key} key */
 function inWords(value, key) {
-  if (key === "fix") return diff(value);
+  if (key === "fix") return [/^Price: .*/m.exec(value)?.[0], diff(value)];
   if (key === "tier") return state.class.tiers[value];
   if (typeof value !== "object") return String(value);
   return [value.text ?? value.label, value.points && points(value.points)]

@@ -8,7 +8,7 @@ use super::listed;
 use crate::cli::{self, Status};
 use crate::export::gradebook::{self, FillOptions, Lms, Maximum, Provisional};
 use crate::score::folder::{self, Latest};
-use crate::score::guard::ensure_replaceable;
+use crate::score::guard;
 use crate::{files, text};
 
 #[derive(clap::Args)]
@@ -45,10 +45,8 @@ pub struct Args {
 }
 
 pub fn run(lms: Lms, args: Args) -> Result<Status> {
-    let Latest { results, warnings, folder, .. } = folder::latest(&args.results)?;
+    let Latest { results, warnings, folder, is_ahead_of_disk, .. } = folder::latest(&args.results)?;
     warnings.iter().for_each(|warning| cli::warn(warning));
-    let inputs = [&args.sheet, &args.results, &folder].into_iter().chain(&args.ids);
-    ensure_replaceable(&args.out, &inputs.map(PathBuf::as_path).collect::<Vec<_>>())?;
     let options = FillOptions {
         column: args.column.as_deref(),
         ids: args.ids.as_deref(),
@@ -61,7 +59,9 @@ pub fn run(lms: Lms, args: Args) -> Result<Status> {
             && files::has_extension(&args.out.to_string_lossy(), &["xls"]),
     };
     let filled = gradebook::fill(lms, &results, &args.sheet, &options)?;
-    files::write_whole(&args.out, &filled.content)?;
+    let inputs = [&args.sheet, &args.results, &folder].into_iter().chain(&args.ids);
+    let inputs: Vec<_> = inputs.map(PathBuf::as_path).collect();
+    guard::write_upload(&args.out, &filled.content, &args.sheet, &folder, &inputs)?;
     cli::print(format!(
         "Wrote {} under `{}` to {}.\n{}{}{}{}{}",
         text::count(filled.grades, "grade"),
@@ -74,5 +74,10 @@ pub fn run(lms: Lms, args: Args) -> Result<Status> {
         listed("In the sheet, but not graded, so left as they are", &filled.only_in_sheet),
     ))?;
     filled.remarks.iter().for_each(|remark| cli::warn(remark));
+    if is_ahead_of_disk {
+        cli::note(
+            "The upload has the latest marks, but the pages in the results folder do not yet. `grade` or `review` updates them.",
+        );
+    }
     Ok(Status::Done)
 }

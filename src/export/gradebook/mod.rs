@@ -116,6 +116,7 @@ pub fn fill(lms: Lms, results: &Results, sheet: &Path, options: &FillOptions) ->
         }
         let doubt = book.status.iter().find_map(|&column| moodle::doubt(row.get(column), graded));
         filled.doubtful.extend(doubt.map(about));
+        filled.doubtful.extend(graded.attention.first().map(|flag| about(text::clip(flag, 100))));
         let grade = text::points(grade);
         if let Some(old) = book.existing_grade(row)
             && sheet::number(old, false).map(text::points).as_ref() != Ok(&grade)
@@ -161,7 +162,7 @@ fn refuse_unsettled(pairs: &[Pair], options: &FillOptions) -> Result<()> {
         graded.provisional && graded.score.is_some() && options.provisional.is_none()
     };
     let provisional = ids(&undecided).map(|who| {
-        format!("The scores of {who} are provisional. `gridgrade review` shows what each waits for. Finish marking there or in the marks sheet, or choose --provisional include or --provisional skip.")
+        format!("The score is provisional for {who}. `gridgrade review` shows what each waits for. Finish marking there or in the marks sheet, or choose --provisional include or --provisional skip.")
     });
     let causes: Vec<_> = errors.into_iter().chain(provisional).collect();
     ensure!(causes.is_empty(), "nothing was written.\n{}", causes.join("\n"));

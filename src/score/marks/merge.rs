@@ -65,9 +65,12 @@ pub fn agreed<'a>(key: &Key, given: &'a [Given]) -> Result<&'a Value, String> {
             Ok(&first.value)
         }
         _ => {
-            let said = given.iter().map(|one| format!("{} by {}", in_brief(&one.value), one.by));
+            let said = given.iter().map(|one| match key {
+                Key::Fix => format!("one by {}", one.by),
+                _ => format!("{} by {}", in_brief(&one.value), one.by),
+            });
             Err(text::printable(format!(
-                "Markers disagree on {}: {}. None counts until one is chosen in `gridgrade review`.",
+                "Markers disagree on {}: {}. The score is provisional until one is chosen in `gridgrade review`.",
                 key.in_words(),
                 text::list(said)
             )))

@@ -69,6 +69,17 @@ impl Marks {
                 cells.extend(sheet::read(&path, &by, rubric, &matcher, &mut marks.notices)?);
             }
         }
+        for path in stray_sheets(folder, sheet) {
+            let filled = sheet::read(&path, "", rubric, &matcher, &mut Vec::new());
+            marks.notices.extend(filled.is_ok_and(|cells| !cells.is_empty()).then(|| {
+                text::printable(format!(
+                    "The marks in {} were not used, since these results use {}. To use both, move it into {}.",
+                    path.display(),
+                    sheet.display(),
+                    folder.join(FOLDER).display()
+                ))
+            }));
+        }
         marks.decisions = merge::merge(cells.iter().chain(in_force(&marks.entries)));
         marks.notices.extend(marks.overruled_notice(&cells));
 
@@ -133,6 +144,14 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
         paths.extend(entry.file_type().is_file().then(|| entry.into_path()));
     }
     Ok(paths)
+}
+
+/// Such as the "conflicted copy" that a sync service leaves beside the sheet.
+fn stray_sheets(folder: &Path, used: &Path) -> BTreeSet<PathBuf> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_marks =
+        |path: &Path| is_sheet(path) && name_of(path).to_lowercase().starts_with("marks");
+    paths.filter(|path| is_marks(path) && !is_same_file(path, used)).collect()
 }
 
 pub fn is_sheet(path: &Path) -> bool {

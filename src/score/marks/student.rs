@@ -41,6 +41,8 @@ pub struct StudentMarks {
     pub fix: Option<Fix>,
     /// Marks that do not count, and why: a conflict, or a value that the rubric no longer allows.
     pub unusable: Vec<String>,
+    /// Two markers adjusted the score by the same points, perhaps for one reason.
+    pub doubled: Option<String>,
     pub markers: BTreeSet<String>,
     /// The versions of the files that points were given for.
     pub versions: BTreeSet<String>,
@@ -50,7 +52,7 @@ pub struct StudentMarks {
 
 impl StudentMarks {
     pub(super) fn of(decisions: &Decisions, class: &Decisions, rubric: &Rubric) -> Self {
-        let mut marks = Self::default();
+        let mut marks = Self { doubled: doubled(decisions), ..Self::default() };
         let mut in_order: Vec<_> = decisions.iter().collect();
         in_order.sort_by_key(|(_, given)| given[0].at);
         for (key, given) in in_order {
@@ -173,6 +175,21 @@ impl StudentMarks {
     pub fn is_settled(&self, hash: &str) -> bool {
         self.settled.contains(&version_of(hash))
     }
+}
+
+fn doubled(decisions: &Decisions) -> Option<String> {
+    let remarks = decisions.iter().filter(|(key, _)| matches!(key, Key::Remark(_)));
+    let adjustments: Vec<_> = remarks
+        .filter_map(|(_, given)| Some((&given[0].by, given[0].value["points"].as_f64()?)))
+        .filter(|(_, points)| *points != 0.0)
+        .collect();
+    adjustments.iter().find_map(|(by, points)| {
+        let (other, _) = adjustments.iter().find(|one| one.0 != *by && one.1 == *points)?;
+        Some(text::printable(format!(
+            "{by} and {other} each adjusted the score by {}, and both count. If that was for one reason, remove one.",
+            text::points(*points)
+        )))
+    })
 }
 
 fn parse<T: DeserializeOwned>(value: &Value) -> Result<T, String> {

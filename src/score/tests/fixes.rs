@@ -1,6 +1,7 @@
 use super::*;
 use crate::results::FixState;
-use crate::score::fixes::{Fix, patched};
+use crate::score::fixes::Fix;
+use crate::score::patch::patched;
 
 fn files(source: &[u8]) -> Files {
     Files::from([("src/a.cpp".to_owned(), source.to_vec())])
@@ -34,6 +35,14 @@ fn a_typed_patch_fits_a_file_from_windows() {
     let typed = patch("a/src/a.cpp", "b/src/a.cpp");
     assert_eq!(patched(&files(b"one\r\ntwo\r\n"), typed.as_bytes()), Ok(files(b"one\n2\n")));
     assert_eq!(patched(&files(b"one\ntwo"), typed.as_bytes()), Ok(files(b"one\n2\n")));
+}
+
+#[test]
+fn a_line_that_a_person_adds_to_a_hunk_counts() {
+    let typed = patch("a/src/a.cpp", "b/src/a.cpp") + "+3\n\n";
+    assert_eq!(patched(&files(b"one\ntwo\n"), typed.as_bytes()), Ok(files(b"one\n2\n3\n")));
+    let unmarked = typed.replace("+3", "3");
+    assert!(patched(&files(b"one\ntwo\n"), unmarked.as_bytes()).is_err());
 }
 
 #[test]

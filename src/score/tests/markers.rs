@@ -62,6 +62,14 @@ fn equal_marks_and_copies_of_a_journal_are_no_conflict() {
 }
 
 #[test]
+fn the_same_adjustment_by_two_markers_is_flagged() {
+    let bonus = json!({ "text": "Emailed work", "points": 5.0 });
+    let again = entry("2", "Uma", json!({ "remark": "2" }), bonus.clone(), &[]);
+    let graded = graded("id,style\nann,7", &[remark("1", bonus), again]);
+    assert_holds(&graded.attention[0], "Tam and Uma each adjusted the score by 5");
+}
+
+#[test]
 fn a_cell_stays_overruled_only_until_somebody_changes_it() {
     let entries = [style("1", "Tam", 8.0, &["cell 7.0"])];
     assert_eq!(graded("id,style\nann,7", &entries).score, Some(98.0));

@@ -33,7 +33,21 @@ fn a_fix_that_does_not_fit_or_is_nobodys_is_reported() {
     dir.write("out/fixes/1.patch", PATCH);
     dir.write("out/fixes/bob.patch", PATCH);
     let results = dir.grade(&["pack", "class"]);
-    assert_holds(&student(&results, "1")["attention"], "could not be applied");
+    assert_holds(&student(&results, "1")["attention"], "The fix was not used");
     assert_holds(&results["notices"], "bob.patch was not used");
     assert_eq!(score(&results, "1"), 90.0);
+}
+
+#[test]
+fn a_fix_that_does_harm_is_not_used() {
+    let dir = dir_with_small_class();
+    for (line, cause) in [("a * b);", "makes the program worse"), ("a + b)", "does not build")] {
+        dir.write(
+            "out/fixes/1.patch",
+            PATCH.replace("a - b", "a + b").replace("(b) + (a));", line),
+        );
+        let results = dir.grade(&["pack", "class"]);
+        assert_holds(&student(&results, "1")["attention"], cause);
+        assert_eq!(score(&results, "1"), 90.0);
+    }
 }

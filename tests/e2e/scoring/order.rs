@@ -32,7 +32,7 @@ fn one_slip_keeps_most_points_and_a_stub_gets_few() {
             dir.patch(&format!("class/{id}/castle.cpp"), old, new);
         }
     }
-    let results = dir.grade(&["castle", "class", "--no-shrink", "--no-repair"]);
+    let results = dir.grade(&["castle", "class", "--no-shrink"]);
     let share = |id| score(&results, id) / AUTOMATIC;
 
     assert_eq!(student(&results, "correct")["max_score"], 100.0);

@@ -89,6 +89,15 @@ fn no_command_writes_over_marks_results_or_a_persons_file() {
         assert_eq!(dir.read(file), before);
     }
     assert_eq!([uploaded(&dir), uploaded(&dir)], [["98", "5"]; 2]);
+    dir.write("backup.csv", dir.read("gradebook.csv"));
+    assert_holds(export_to(&dir, "out", "backup.csv", &[]).expect(2).stderr, "--out");
+    let feedback = ["export", "feedback", "out", "--for", "canvas", "--out", "backup.csv"];
+    assert_holds(dir.run(&feedback).expect(2).stderr, "not an earlier export");
+    let older = dir.read("gradebook.csv") + "\n";
+    dir.write("backup.csv", &older);
+    export_to(&dir, "out", "backup.csv", &[]).expect(0);
+    let kept = fs::read_dir(dir.path("out/history/replaced")).unwrap().next().unwrap().unwrap();
+    assert_eq!(fs::read_to_string(kept.path()).unwrap(), older);
 
     assert_holds(
         dir.run(&[&GRADE[..], &["--marks", "out/grades.csv"]].concat()).expect(2).stderr,
@@ -104,7 +113,10 @@ fn no_command_writes_over_marks_results_or_a_persons_file() {
     dir.write("out/grades.csv", &edited);
     assert_holds(dir.run(&GRADE).expect(0).stderr, "had been edited");
     let mut history = fs::read_dir(dir.path("out/history")).unwrap();
-    assert!(history.any(|kept| fs::read_to_string(kept.unwrap().path()).unwrap() == edited));
+    assert!(
+        history
+            .any(|kept| fs::read_to_string(kept.unwrap().path()).is_ok_and(|kept| kept == edited))
+    );
 }
 
 #[test]
@@ -113,6 +125,8 @@ fn the_results_remember_their_sheet() {
     dir.write("mine.csv", MARKED);
     dir.grade(&["pack", "class", "--marks", "mine.csv"]);
     assert_eq!(score(&dir.grade(&["pack", "class"]), "1"), 98.0);
+    dir.write("out/marks (conflicted copy).csv", "id,override\n1,77\n");
+    assert_holds(dir.run(&GRADE).expect(0).stderr, "(conflicted copy).csv were not used");
     let misspelt = dir.run(&[&GRADE[..], &["--marks", "mien.csv"]].concat()).expect(2);
     assert_holds(misspelt.stderr, "mine.csv. Check the name");
 

@@ -120,12 +120,7 @@ fn list_zip(file: Slice, errors: ArchiveErrors, quotas: &mut Quotas) -> Result<L
             (_, true) => Content::Link,
             _ => Content::Zipped(zip.clone(), at),
         };
-        members.push(Member {
-            path,
-            stored_path: packed.name_raw().to_vec(),
-            size: packed.size(),
-            content,
-        });
+        members.push(Member { path, size: packed.size(), content });
     }
     let total = members.iter().fold(0, |total, member| member.size.saturating_add(total));
     quotas.unpacked.spend(total, &zip.errors.archive)?;
@@ -150,12 +145,7 @@ fn list_gzip(file: Slice, errors: &ArchiveErrors, quotas: &mut Quotas) -> Result
         bail!(quotas.unpacked.exceeded_by(&errors.archive));
     }
     let path = names::stem(&errors.archive).to_owned();
-    let member = Member {
-        stored_path: path.clone().into(),
-        path,
-        size,
-        content: Content::Copied(Slice::whole(copy)?),
-    };
+    let member = Member { path, size, content: Content::Copied(Slice::whole(copy)?) };
     Ok(Listing { members: vec![member], repeats_a_name: false })
 }
 
@@ -193,7 +183,7 @@ fn list_tar(reader: impl Read, errors: &ArchiveErrors, quotas: &mut Quotas) -> R
             _ => Content::Copied(Slice::new(copy.clone(), copied - size, size)),
         };
         quotas.entries.spend(1, &errors.archive)?;
-        members.push(Member { path, stored_path: packed.path_bytes().into(), size, content });
+        members.push(Member { path, size, content });
     }
     // gzip's checksum comes last.
     let mut padding = tar.into_inner().inner.take(HEADER_BYTES);

@@ -58,15 +58,6 @@ impl Entry {
         Self { name: name.to_owned(), location: self.location.clone() }
     }
 
-    /// The bytes of a file's name, before they were read as text.
-    pub fn stored_name(&self) -> Option<&[u8]> {
-        match &self.location {
-            Location::Disk(path) => Some(path.file_name()?.as_encoded_bytes()),
-            Location::Packed(member) => member.stored_path.rsplit(|&byte| byte == b'/').next(),
-            Location::PackedFolder(..) | Location::Missing => None,
-        }
-    }
-
     pub fn shown_name(&self) -> String {
         format!("{}{}", self.name, if self.is_folder() { "/" } else { "" })
     }

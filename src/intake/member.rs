@@ -15,8 +15,6 @@ use super::slice::{Limited, Slice};
 pub struct Member {
     /// With `/` between its parts, and at the end of a folder's.
     pub path: String,
-    /// The bytes of `path` in the archive, which may be in any code page.
-    pub stored_path: Vec<u8>,
     pub size: u64,
     pub content: Content,
 }

@@ -2,7 +2,6 @@
 //!
 //! Reading a class looks at names only. A student's files are read when an attempt is opened.
 
-mod accents;
 mod archive;
 mod entry;
 mod gather;

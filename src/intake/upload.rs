@@ -11,7 +11,7 @@ use super::entry::Entry;
 use super::gather::{Gatherer, read_source};
 use super::layout::{self, FileKind, FoundFile, Tree};
 use super::limits::{self, Quota, Quotas, catch_refusal};
-use super::{accents, history, names};
+use super::{history, names};
 use crate::files::{self, Files};
 use crate::text;
 
@@ -86,7 +86,6 @@ fn assemble(batches: &[Arc<Batch>], documents: Documents) -> Result<Upload> {
             inherited.extend(history::inherit(&mut tree, older, &mut quotas));
         }
     }
-    notes.extend(accents::reconcile(&mut tree));
     let mut files = code(&tree, &mut quotas)?;
     let refusal = files.is_empty().then(|| nothing_usable(&tree));
     add_documents(&tree, documents, &mut files, &mut notes)?;

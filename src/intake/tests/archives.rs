@@ -193,35 +193,3 @@ proptest! {
         prop_assert!(upload.refusal.is_some() || !upload.files.is_empty());
     }
 }
-
-/// A zip whose header's name is these very bytes, not marked as UTF-8.
-fn zip_with_header(name: &[u8], included: &[u8]) -> Upload {
-    let source = [b"#include \"", included, b".h\"\n"].concat();
-    let stand_in = "#".repeat(name.len()) + ".h";
-    let packed = zip(&[("main.cpp", &source), (&stand_in, b"// header"), ("other.h", b"")]);
-    let spelt = [name, b".h"].concat();
-    let renamed = regex::bytes::Regex::new(&stand_in).unwrap().replace_all(&packed, &spelt[..]);
-    Folder::of(&[("a.zip", &renamed)]).upload("a.zip")
-}
-
-#[test]
-fn a_header_meets_its_include_whatever_code_page_names_it() {
-    let (shift_jis, gbk) =
-        (encoding_rs::SHIFT_JIS.encode("課題").0, encoding_rs::GBK.encode("作业").0);
-    for (name, included) in [
-        (&*shift_jis, "課題".as_bytes()),
-        (&shift_jis, &shift_jis),
-        (&gbk, "作业".as_bytes()),
-        (&gbk, &gbk),
-        ("作业".as_bytes(), &gbk),
-        ("cafe\u{301}".as_bytes(), "café".as_bytes()),
-        (b"caf\x82", b"caf\xe9"),
-    ] {
-        let upload = zip_with_header(name, included);
-        let line = str::from_utf8(&upload.files["main.cpp"]).unwrap();
-        assert_eq!(upload.files[line.split('"').nth(1).unwrap()], b"// header", "{line}");
-        assert!(upload.notes.is_empty());
-    }
-    let lost = zip_with_header(b"??", "課題".as_bytes());
-    assert!(lost.notes[0].contains("`課題.h` is included, but no file has that name"));
-}

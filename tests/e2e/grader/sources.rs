@@ -1,6 +1,7 @@
 //! Sources as students really hand them in.
 
 use std::fs;
+use std::io::Write;
 use std::process::Command;
 
 use serde_json::Value;
@@ -239,9 +240,18 @@ fn a_header_is_found_however_a_disk_or_a_zip_encoded_its_name() {
         dir.write(format!("class/{id}/{arrived}"), "#include <stdio.h>\n#define WORD \"ok\"\n");
         dir.write(format!("class/{id}/é.h"), "#error another header\n");
     }
+    // The zip library writes only UTF-8 names, so a stand-in is replaced.
+    let mut zipped = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, file) in [("main.cpp", "main.cpp"), ("####.h", "計算.h")] {
+        zipped.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zipped.write_all(&std::fs::read(dir.path("class/4").join(file)).unwrap()).unwrap();
+    }
+    let zipped = zipped.finish().unwrap().into_inner();
+    let stand_in = regex::bytes::Regex::new("####.h").unwrap();
+    dir.write("class/6.zip", stand_in.replace_all(&zipped, &in_shift_jis[..]));
     dir.write("class/lost/main.cpp", "#include \"計算.h\"\nint main() {}\n");
     let results = grade_quickly(&dir);
-    for id in 0..students.len() {
+    for id in 0..=students.len() {
         assert_full_marks(&results, &id.to_string(), "encoded differently");
     }
     assert_check(&results, "lost", "build", "wrong", "a zip can garble");

@@ -52,7 +52,9 @@ impl Uses {
     /// `None` stands for any function.
     fn recursive(&self) -> Vec<Option<&str>> {
         match &self.recursion {
-            Recursion::Anywhere(is_set) => Vec::from_iter((*is_set || self.lists("recursion")).then_some(None)),
+            Recursion::Anywhere(is_set) => {
+                Vec::from_iter((*is_set || self.lists("recursion")).then_some(None))
+            }
             Recursion::In(names) => names.functions().map(Some).collect(),
         }
     }

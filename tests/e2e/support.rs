@@ -73,10 +73,7 @@ impl TestDir {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command.args(arguments).current_dir(self.folder.path());
-        if !self.repairs
-            && matches!(arguments, ["grade" | "check", ..])
-            && !arguments.contains(&"--no-repair")
-        {
+        if !self.repairs && matches!(arguments, ["grade" | "check", ..]) {
             command.arg("--no-repair");
         }
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CLICOLOR_FORCE");

@@ -22,10 +22,12 @@ struct Mark {
 }
 
 pub fn candidates(fault: &Fault) -> Vec<Candidate> {
-    let surplus_of = |source: &Source| source.positions_of("{").len().cmp(&source.positions_of("}").len());
+    let surplus_of =
+        |source: &Source| source.positions_of("{").len().cmp(&source.positions_of("}").len());
     // A brace that a header lacks is missed only in the file that includes it.
     let headers = fault.sources.iter().filter(|source| files::is_header(source.path));
-    let unpaired = [fault.source].into_iter().chain(headers).find(|source| surplus_of(source).is_ne());
+    let unpaired =
+        [fault.source].into_iter().chain(headers).find(|source| surplus_of(source).is_ne());
     let Some(source) = unpaired.filter(|_| !fault.is_linkers()) else { return Vec::new() };
     let marks = marks(source);
     let (lacking, surplus) = if surplus_of(source).is_gt() { (b'}', b'{') } else { (b'{', b'}') };

@@ -98,7 +98,9 @@ fn close_quote(fault: &Fault) -> Vec<Candidate> {
     let starts = STARTS.find_iter(line).map(|found| found.end());
     let marks = || memchr::memchr2_iter(b'"', b'\'', line);
     let other = if quote == "'" { b'"' } else { b'\'' };
-    let swapped = marks().filter(|_| line.contains(&other)).map(|at| edit(at, at + 1, if line[at] == b'"' { "'" } else { "\"" }));
+    let swapped = marks()
+        .filter(|_| line.contains(&other))
+        .map(|at| edit(at, at + 1, if line[at] == b'"' { "'" } else { "\"" }));
     let mut places: Vec<_> = ends.chain(starts).collect();
     places.sort_by_key(|at| (start + at).abs_diff(open.span.start));
     let inserted = places.into_iter().map(|at| edit(at, at, quote));

@@ -94,8 +94,7 @@ pub fn add(fault: &Fault) -> Vec<Candidate> {
     // These errors do not call the name unknown. A stream's type may be merely incomplete.
     let may_be_a_type = fault.says(&["incomplete type", "declared void", "expected ')' before"]);
     let on_line = source.tokens_on(fault.line..fault.line + 1).map(|at| source.word(at));
-    let mut names =
-        fault.unknown.into_iter().chain(on_line.filter(|_| may_be_a_type));
+    let mut names = fault.unknown.into_iter().chain(on_line.filter(|_| may_be_a_type));
     let include = |operand: String| {
         Candidate::new(
             Sort::Include,

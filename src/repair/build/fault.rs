@@ -115,7 +115,8 @@ impl<'a> Fault<'a> {
 
 /// The `#include` lines that led to the first error, each as a file, a line and a column.
 fn includers(stderr: &str) -> impl Iterator<Item = (&str, usize, usize)> {
-    static FROM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:In file included| +) from (.*):(\d+)[:,]$"));
+    static FROM: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(?:In file included| +) from (.*):(\d+)[:,]$"));
     let before = stderr.lines().take_while(|line| !line.contains("error: "));
     let found = before.filter_map(|line| FROM.captures(line));
     found.filter_map(|found| Some((found.get(1)?.as_str(), found[2].parse().ok()?, 1)))

@@ -14,7 +14,9 @@ pub fn best_by_grammar(
     /// An error that shrinks by no more than the edit itself is the same error.
     const MIN_BYTES_GAINED: usize = 8;
     let affordable = candidates.into_iter().take(MAX_PARSED_BYTES / source.bytes.len().max(1));
-    let weigh = |candidate: Candidate| Some((errors(&candidate.apply_to(source.path, source.bytes), language)?, candidate));
+    let weigh = |candidate: Candidate| {
+        Some((errors(&candidate.apply_to(source.path, source.bytes), language)?, candidate))
+    };
     let mut weighed: Vec<_> = affordable.filter_map(weigh).collect();
     if let Some((count, bytes)) = weighed.first().and_then(|_| errors(source.bytes, language)) {
         // Two slips may lie in one error of the parser's, which then only shrinks.

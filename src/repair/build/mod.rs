@@ -94,7 +94,9 @@ impl Search<'_> {
         let language =
             |path: &str| self.report.language_of(path).unwrap_or(self.builder.recipe().language);
         let entry = self.builder.recipe().driver.as_ref().map_or("main", |driver| &driver.function);
-        let Some(fault) = Fault::of(&failure.stderr, entry, &sources, language) else { return Ok(None) };
+        let Some(fault) = Fault::of(&failure.stderr, entry, &sources, language) else {
+            return Ok(None);
+        };
 
         let (mut best, mut advances) = (None::<(usize, Version)>, Vec::new());
         let mut left = MAX_CANDIDATES_PER_ERROR;

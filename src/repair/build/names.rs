@@ -87,7 +87,8 @@ pub fn respell(fault: &Fault) -> Vec<Candidate> {
             && (starts_statement || source.tokens[at].starts_line)
         {
             let functions = advice::library_names().filter(|_| source.word(at + 1) == "(");
-            let keywords = nearest(word, KEYWORDS.split(' ').chain(["else if"]).chain(functions)).into_iter();
+            let keywords =
+                nearest(word, KEYWORDS.split(' ').chain(["else if"]).chain(functions)).into_iter();
             found.extend(
                 keywords
                     .filter(|&other| other != word)
@@ -138,8 +139,10 @@ pub fn declare(fault: &Fault) -> Vec<Candidate> {
         Candidate::new(Sort::Declaration, [edit])
     };
     // `i = 0, n = 0;` may be a declaration that has lost its type.
-    let lost_type = source.word(at + 1) == "=" && [";", "{", "}", "("].contains(&source.word_before(at));
-    let in_place = lost_type.then(|| Candidate::new(Sort::Declaration, [source.insert_before(at, "int ")]));
+    let lost_type =
+        source.word(at + 1) == "=" && [";", "{", "}", "("].contains(&source.word_before(at));
+    let in_place =
+        lost_type.then(|| Candidate::new(Sort::Declaration, [source.insert_before(at, "int ")]));
     in_place.into_iter().chain(types.into_iter().map(declare)).collect()
 }
 

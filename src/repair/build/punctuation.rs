@@ -124,7 +124,9 @@ pub fn known_slips(fault: &Fault) -> Vec<Candidate> {
     // A header's last semicolon is missed only in what follows its #include.
     for header in fault.sources.iter().filter(|source| files::is_header(source.path)) {
         let last = header.tokens.iter().rposition(|token| !token.in_directive);
-        let edit = last.filter(|&last| ![";", "}"].contains(&header.word(last))).map(|last| header.insert_after(last, ";"));
+        let edit = last
+            .filter(|&last| ![";", "}"].contains(&header.word(last)))
+            .map(|last| header.insert_after(last, ";"));
         found.push(Candidate::new(Sort::Punctuation, edit));
     }
     found
@@ -208,7 +210,8 @@ pub fn single_tokens(fault: &Fault) -> Vec<Candidate> {
         if distance <= 3 {
             let stream = if has("cin") > 0 { " >>" } else { " <<" };
             let joins = (has("cin") + has("cout") + has("<<") > 0).then_some(stream);
-            let has_label = ["case", "default", "public", "private", "?"].into_iter().any(|word| has(word) > 0);
+            let has_label =
+                ["case", "default", "public", "private", "?"].into_iter().any(|word| has(word) > 0);
             let signs = joins.into_iter().chain(has_label.then_some(":"));
             for sign in signs.chain([",", " =", " *", " +", " &&", " =="]) {
                 edits.push((
@@ -239,7 +242,9 @@ pub fn single_tokens(fault: &Fault) -> Vec<Candidate> {
         }
     }
     edits.sort_by_key(|(distance, ..)| *distance);
-    best_by_grammar(source, fault.language,
+    best_by_grammar(
+        source,
+        fault.language,
         edits.into_iter().map(|(_, sign, edit)| Candidate::new(sort_of(sign), [edit])),
     )
 }

@@ -12,7 +12,7 @@ fn a_slip_in_one_branch_at_one_edge_fails_a_board() {
         "    if (r - 1 >= 0 && c + 1 < 40",
         "    if (r - 1 > 0 && c + 1 < 40",
     );
-    let graded = dir.check(&["castle", "work", "--no-sanitize", "--no-shrink", "--no-repair"]);
+    let graded = dir.check(&["castle", "work", "--no-sanitize", "--no-shrink"]);
     assert_ne!(failed_cases(&graded), [""; 0]);
 }
 

@@ -74,7 +74,7 @@ fn audit_finds_the_edits_that_cases_miss_and_fills_the_holes() {
         "Probably harmless",
     );
     dir.write("wrong/main.c", edited(COUNTS_FIFTY));
-    dir.run(&["check", "pack", "wrong", "--no-repair"]).expect(1);
+    dir.run(&["check", "pack", "wrong"]).expect(1);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn a_mistake_is_named_only_for_a_program_with_all_of_its_outputs() {
     add_mistake(&dir, "takes-the-smallest", &edited(SMALLEST_FIRST));
     dir.write("class/same/main.c", edited(SMALLEST_FIRST).replace("largest %d", "largest   %d"));
     dir.write("class/other/main.c", edited(("largest = number", "largest = -number")));
-    let results = dir.grade(&["pack", "class", "--no-repair"]);
+    let results = dir.grade(&["pack", "class"]);
     let (same, other) = (student(&results, "same"), student(&results, "other"));
     assert_eq!((&same["mistakes"], &same["score"]), (&json!(["takes-the-smallest"]), &json!(90.0)));
     assert_eq!(same["hints"], json!(["Hint for takes-the-smallest."]));
@@ -145,13 +145,10 @@ fn a_mistake_is_named_only_for_a_program_with_all_of_its_outputs() {
     let mut kept = names_in(&dir, "program-kit/pack/mistakes/takes-the-smallest");
     kept.sort();
     assert_eq!(kept, ["hint.txt", "outputs.json"]);
-    assert_eq!(
-        dir.check(&["program-kit/pack", "class/same", "--no-repair"])["mistakes"],
-        same["mistakes"]
-    );
+    assert_eq!(dir.check(&["program-kit/pack", "class/same"])["mistakes"], same["mistakes"]);
 
     add_mistake(&dir, "twin", &edited(("number > largest", "largest >= number")));
-    assert_eq!(dir.check(&["pack", "class/same", "--no-repair"])["mistakes"], json!([]));
+    assert_eq!(dir.check(&["pack", "class/same"])["mistakes"], json!([]));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::support::{Outcome, TestDir, assert_holds};
 fn graded(download: &[(&str, impl AsRef<[u8]>)]) -> TestDir {
     let dir = dir_with_pack();
     dir.write("download.zip", zip(download));
-    dir.grade(&["pack", "download.zip", "--no-repair"]);
+    dir.grade(&["pack", "download.zip"]);
     dir
 }
 
@@ -44,7 +44,7 @@ fn canvas_gets_what_opens_under_the_name_of_each_students_own_upload() {
     ]);
     // Marks count without another `grade`, and the ids outlast one from a plain folder.
     dir.write("again/1001/main.cpp", wrong());
-    dir.grade(&["pack", "again", "--no-repair"]);
+    dir.grade(&["pack", "again"]);
     dir.write("out/marks.csv", "id,comment\n1001,See me.\n");
     let stdout = export_feedback(&dir, "canvas").expect(0).stdout;
     assert_holds(&stdout, "1003: uploaded no file");

@@ -29,7 +29,7 @@ fn canvas_goes_from_a_download_to_an_upload() {
         ("dropped_1009_50004_main.cpp", RIGHT),
     ];
     dir.write("submissions.zip", zip(&download));
-    dir.grade(&["pack", "submissions.zip", "--no-repair"]);
+    dir.grade(&["pack", "submissions.zip"]);
     dir.write(
         "sheet.csv",
         "\u{feff}Student;ID;SIS User ID;SIS Login ID;Section;Notes;Quiz (11);Lab (2) (4321);Current Score\r\n\
@@ -72,7 +72,7 @@ fn blackboard_goes_from_a_download_to_an_upload() {
         ("Lab_1_002_attempt_2025-02-20-12-00-00_main.cpp", &wrong()),
     ];
     dir.write("gradebook.zip", zip(&download));
-    let results = dir.grade(&["pack", "gradebook.zip", "--no-repair"]);
+    let results = dir.grade(&["pack", "gradebook.zip"]);
     assert_eq!(student(&results, "s_1")["attempt"], 2);
     let column = "Lab [A] [Total Pts: 100 Score] |123456";
     let sheet = format!(
@@ -104,7 +104,7 @@ fn moodle_goes_from_a_download_to_an_upload() {
         ("Locked_7003_assignsubmission_file/main.cpp", RIGHT),
     ];
     dir.write("download.zip", zip(&download));
-    dir.grade(&["pack", "download.zip", "--no-repair"]);
+    dir.grade(&["pack", "download.zip"]);
     let header = "Identifier,Full name,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments";
     let graded_at = "Thursday, 20 February 2025, 11:35 PM";
     dir.write(

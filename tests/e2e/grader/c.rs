@@ -35,7 +35,7 @@ fn a_c_assignment_takes_old_and_new_c_and_checks_its_arrays() {
     );
     dir.write("class/overruns/main.c", UNCAST_MALLOC.replace("2 * sizeof", "sizeof"));
     dir.write("class/c++/main.c", "#include <iostream>\nint main() {}\n");
-    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class"]);
     for id in ["malloc", "named-cpp", "old", "inline", "shared-global"] {
         assert_eq!(failures(student(&results, id)), [""; 0], "{:#}", student(&results, id));
     }

@@ -96,7 +96,7 @@ fn a_full_disk_is_an_error_and_spoils_no_earlier_result() {
         "$0 grade ./pack class --out small --no-sanitize && cp -r small before && cp -r class/correct class/newcomer
          head -c 2097152 /dev/zero > small/filler
          $0 grade ./pack class --out small --no-sanitize; status=$?
-         rm small/filler; diff -r -x history before small && exit $status",
+         rm small/filler; diff -r -x history -x files before small && exit $status",
     );
     assert_holds(outcome.expect(2).stderr, "Check that the disk has room");
 }

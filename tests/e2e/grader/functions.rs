@@ -136,7 +136,7 @@ fn in_c_other_parameters_are_noticed_and_cases_run_under_sanitizers() {
         "int cells[4] = {0}; return 2 * n + (cells[n] & 0) + (cells[n] == -5);",
     );
     dir.write("class/empty/lab.c", "#include <stdio.h>\n");
-    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class"]);
     assert_passes(&results, &["own-main"]);
     assert_check(&results, "empty", "safety/bounds", "skipped", "cannot be built");
     assert_fails_only(&results, "parameters", "case/half", "`half` has other parameters");
@@ -211,12 +211,9 @@ fn each_unit_is_compiled_once_for_the_class_and_only_an_edited_one_again() {
     };
     ["ann", "bob"].into_iter().for_each(submit);
     let log = |flags: &[&str]| {
-        dir.run(
-            &[&["grade", "./pack", "class", "--out", "out", "--verbose", "--no-repair"], flags]
-                .concat(),
-        )
-        .expect(0)
-        .stderr
+        dir.run(&[&["grade", "./pack", "class", "--out", "out", "--verbose"], flags].concat())
+            .expect(0)
+            .stderr
     };
     let compiles = |log: &str, file: &str| {
         log.lines().filter(|line| line.contains("\"-c\"") && line.contains(file)).count()

@@ -40,7 +40,7 @@ fn memory_that_is_never_freed_is_named_with_the_line_that_allocated_it() {
          MAIN std::ios::sync_with_stdio(false); std::cout.imbue(std::locale(std::locale(), new Commas));\n\
          std::thread([] { std::string(99, 'y'); }).join(); try { global.at(200); } catch (...) {} }",
     );
-    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class"]);
     for (id, _, verdict, words) in students {
         assert_check(&results, id, LEAKS, verdict, words);
     }

@@ -52,7 +52,7 @@ fn a_failing_program_that_was_denied_a_call_is_told_so_and_so_are_staff() {
     add_main(&dir, "killed", "raise(SIGKILL);");
     // The second time the runs are remembered.
     for _ in 0..2 {
-        let results = dir.grade(&["./pack", "class", "--no-repair"]);
+        let results = dir.grade(&["./pack", "class"]);
         for (id, _, words) in denied {
             assert_holds(&student(&results, id)["notes"], words);
             assert_holds(attention(&results, id), words);
@@ -77,7 +77,7 @@ fn running_out_of_memory_is_named_however_it_shows() {
         "rlimit space; getrlimit(RLIMIT_AS, &space); space.rlim_cur = space.rlim_max; setrlimit(RLIMIT_AS, &space); \
          char* all = (char*)malloc(100 << 20); for (int i = 0; i < 100 << 20; i += 4096) all[i] = 1; puts(\"ok\");",
     );
-    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class"]);
     for id in ["static", "just-over"] {
         assert_check(&results, id, "case/a", "memory_limit", "global and static arrays");
         assert_holds(attention(&results, id), "memory_mb");
@@ -108,7 +108,7 @@ fn nothing_that_a_program_prints_decides_a_verdict() {
             &format!("close(2); int cells[2] = {{}}, past = 2; puts(\"ok\"); return {overrun};"),
         );
     }
-    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class"]);
     for (id, verdict) in [("loader", "wrong"), ("script", "wrong"), ("memory", "crash")] {
         assert_check(&results, id, "case/a", verdict, "");
     }
@@ -139,7 +139,7 @@ fn a_crash_earns_the_same_whether_or_not_its_output_was_flushed() {
         "#include <iostream>\nint main() { std::ios::sync_with_stdio(false); if (std::cin.get() == 'b') return !(std::cout << \"b\\n\");\n\
          std::cout << \"one\\ntwo\\nthree\\n\"; *(volatile int*)0 = 1; }",
     );
-    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class"]);
     let points = |id| check_of(student(&results, id), "case/a")["points"].as_f64().unwrap();
     assert!(points("flushed") > 0.0);
     for id in ["faults", "aborts", "overflows", "unsynced"] {
@@ -226,7 +226,7 @@ fn a_c_program_may_sleep_and_may_use_the_names_that_the_support_code_replaces() 
     let list = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {\nint* cell = malloc(4);\nputs(\"ok\"); exit(*cell = 0); }\n";
     dir.write("class/leaks/main.c", list);
     dir.write("class/fails/main.c", list.replace("= 0)", "= 1)"));
-    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class"]);
     assert_eq!(failures(student(&results, "names")), [""; 0]);
     assert_check(&results, "leaks", "safety/leaks", "wrong", "line 4 of main.c");
     assert_check(&results, "fails", "safety/leaks", "pass", "");

@@ -24,7 +24,7 @@ use serde_json::Value;
 
 use crate::support::{TestDir, check_of, student};
 
-const QUICK: [&str; 3] = ["--no-sanitize", "--no-shrink", "--no-repair"];
+const QUICK: [&str; 2] = ["--no-sanitize", "--no-shrink"];
 const DEFENSE: &str = "void defense(string input, string output) {";
 const LAST_INCLUDE: &str = "#include <iostream>\n";
 

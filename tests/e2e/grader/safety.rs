@@ -14,7 +14,7 @@ fn an_overrun_that_leaves_the_output_right_is_named_with_its_line() {
     add_student(&dir, "index", "int seen[4] = {}; int past = 4; volatile int unused = seen[past];");
     add_student(&dir, "parameter", "int seen[2] = {}; int enemy[1] = {}; inReach(seen, enemy);");
     add_student(&dir, "freed", "int* gone = new int; delete gone; volatile int unused = *gone;");
-    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class"]);
     assert_check(&results, "freed", "safety/bounds", "pending", "another memory fault");
 
     for id in ["correct", "leaks", "no-return"] {
@@ -62,7 +62,7 @@ fn the_check_is_absent_for_everyone_when_it_is_off_or_cannot_run() {
     assert_absent();
 
     dir.patch("pack/assignment.toml", "sanitize = true", "sanitize = false");
-    dir.grade(&["./pack", "class", "--no-repair"]);
+    dir.grade(&["./pack", "class"]);
     assert_absent();
 }
 
@@ -86,7 +86,7 @@ fn a_library_assertion_is_a_finding_and_a_switch_in_the_source_waits_for_a_perso
         "int main() { int n = 3; int a[n]; volatile int x = a[n - 5]; puts(\"ok\"); }",
     );
     add("only-a-comment", "// no_sanitize\nint main() { puts(\"ok\"); }");
-    let results = dir.grade(&["./pack", "class", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class"]);
     assert_eq!(failures(student(&results, "vector")), ["safety/bounds"]);
     assert_check(
         &results,

@@ -87,7 +87,7 @@ const SUM: &str = "#include <cstdio>\nint main() {\n  int a, b;\n  std::scanf(\"
 
 /// A kit for adding two numbers, unpacked as `home/sum-kit`.
 fn sum_kit(hints: &str) -> TestDir {
-    let dir = TestDir::new();
+    let dir = TestDir::with_repair();
     let settings = "format = 1\nkind = \"program\"\nname = \"sum\"\nsolution = \"solution\"";
     dir.write(MANIFEST, format!("{settings}\nhints = \"{hints}\"\n"));
     dir.write("pack/solution/main.cpp", SUM);

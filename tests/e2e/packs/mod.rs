@@ -78,7 +78,7 @@ fn staff_hear_of_a_case_that_nobody_passes_and_of_memorised_answers() {
     dir.write("pack/hidden/seven.in", "7\n");
     dir.write("class/a/main.cpp", printing("2 * abs(n)"));
     dir.write("class/b/main.cpp", printing("n == 1 ? 2 : 4"));
-    let results = dir.grade(&["pack", "class", "--no-repair"]);
+    let results = dir.grade(&["pack", "class"]);
     assert_holds(&results["notices"][0], "Nobody passes case/negative, so suspect the pack.");
     assert_eq!(student(&results, "a")["attention"], json!([]));
     assert_holds(&student(&results, "b")["attention"], "only prints the public cases' answers");

@@ -29,7 +29,7 @@ fn the_template_grades_a_class_and_keeps_its_hidden_case() {
     submit(&dir, "whole-mean", &[("total / count", "int(total) / count")]);
     submit(&dir, "crashes", &[("if (count > 0)", "if (count == 0) __builtin_trap();")]);
     dir.write("class/stub.sh", "#!/bin/sh\necho Count: 3\n");
-    let results = dir.grade(&["lab", "class", "--no-repair"]);
+    let results = dir.grade(&["lab", "class"]);
 
     for (id, failed) in [
         ("correct", &[][..]),
@@ -44,10 +44,11 @@ fn the_template_grades_a_class_and_keeps_its_hidden_case() {
 
     let slip = check_of(student(&results, "whole-mean"), "case/three-scores");
     assert_eq!(slip["message"], r#"Line 4 should be "Mean: 82.33", but it is "Mean: 82"."#);
-    assert_eq!(slip["points"], 18.0 * 0.75 * 0.5);
+    let share = slip["points"].as_f64().unwrap() / slip["max_points"].as_f64().unwrap();
+    assert!((share - 0.75 * 0.5).abs() < 1e-9, "{share}");
     assert!(!results.to_string().contains("4.25"), "the hidden case shows");
 
-    let shown = dir.run(&["check", "lab", "class/whole-mean", "--no-repair"]).expect(1).stdout;
+    let shown = dir.run(&["check", "lab", "class/whole-mean"]).expect(1).stdout;
     for part in ["scores.txt", "71.5", "Mean: 78.12"] {
         assert_holds(&shown, part);
     }
@@ -57,10 +58,10 @@ fn the_template_grades_a_class_and_keeps_its_hidden_case() {
 fn the_packs_options_decide_what_counts_as_equal() {
     let dir = lab();
     submit(&dir, "loose", &[("setprecision(2)", "setprecision(4)"), ("Mean", "MEAN")]);
-    let failed = || failures(&dir.check(&["lab", "class/loose", "--no-repair"])).len();
-    assert_eq!(failed(), 4);
+    let failed = || failures(&dir.check(&["lab", "class/loose"])).len();
+    assert_eq!(failed(), 6);
     dir.patch("lab/assignment.toml", "# tolerance", "tolerance");
-    assert_eq!(failed(), 4);
+    assert_eq!(failed(), 6);
     dir.patch("lab/assignment.toml", "ignore_case = false", "ignore_case = true");
     assert_eq!(failed(), 0);
 }
@@ -109,7 +110,7 @@ fn the_students_own_main_wins_over_an_editors_and_a_person_is_told() {
     let dir = lab();
     dir.copy(SOLUTION, "class/ann/test_scores.cpp");
     dir.write("class/ann/main.cpp", "int main() {}");
-    let results = dir.grade(&["lab", "class", "--no-repair"]);
+    let results = dir.grade(&["lab", "class"]);
     assert_eq!(results["assignment"], "lab");
     assert_eq!(student(&results, "ann")["score"], 100.0);
     assert_holds(&student(&results, "ann")["attention"], "the program may be main.cpp");
@@ -123,7 +124,7 @@ fn a_program_that_hangs_on_the_shortest_inputs_keeps_its_other_points() {
         dir.write(format!("lab/only-{score}.in"), format!("{score}\n"));
     }
     submit(&dir, "ann", &[("if (count > 0)", "while (count == 1) {}\n if (count > 0)")]);
-    let results = dir.grade(&["lab", "class", "--no-repair"]);
+    let results = dir.grade(&["lab", "class"]);
     assert_eq!(check_of(student(&results, "ann"), "case/only-3")["verdict"], "timeout");
     assert_eq!(check_of(student(&results, "ann"), "case/three-scores")["verdict"], "pass");
 }
@@ -132,7 +133,7 @@ fn a_program_that_hangs_on_the_shortest_inputs_keeps_its_other_points() {
 fn a_student_who_has_left_can_be_dropped() {
     let dir = lab();
     submit(&dir, "ann", &[]);
-    dir.grade(&["lab", "class", "--no-repair"]);
+    dir.grade(&["lab", "class"]);
     fs::rename(dir.path("class/ann"), dir.path("class/bob")).unwrap();
     let size = |flags: &[&str]| {
         dir.grade(&[&["lab", "class"], flags].concat())["submissions"].as_array().unwrap().len()
@@ -163,7 +164,7 @@ fn neither_a_crash_nor_a_timeout_earns_more_than_the_program_without_it() {
             );
         }
     }
-    let results = dir.grade(&["lab", "class", "--no-repair"]);
+    let results = dir.grade(&["lab", "class"]);
     let scores = |start| {
         ends.map(|(end, _)| student(&results, &format!("{start}-{end}"))["score"].as_f64().unwrap())
     };

@@ -31,7 +31,7 @@ fn submit(dir: &TestDir, name: &str, body: &str) {
 }
 
 fn grade(dir: &TestDir, flags: &[&str]) -> Value {
-    dir.grade(&[&["lab", "class", "--no-repair"], flags].concat())
+    dir.grade(&[&["lab", "class"], flags].concat())
 }
 
 fn message<'a>(results: &'a Value, id: &str, case: &str) -> &'a str {
@@ -74,7 +74,7 @@ fn assert_kit_agrees(dir: &TestDir, results: &Value, secrets: &[&str]) {
         let found = Command::new("grep").args(["-rli", secret, &kit]).output().unwrap();
         assert!(found.stdout.is_empty(), "the kit holds {secret}");
     }
-    dir.run(&["grade", &kit, "class", "--out", "kit-out", "--no-repair"]).expect(0);
+    dir.run(&["grade", &kit, "class", "--out", "kit-out"]).expect(0);
     let in_kit: Value = serde_json::from_str(&dir.read("kit-out/results.json")).unwrap();
     for own in in_kit["submissions"].as_array().unwrap() {
         let graded = student(results, own["id"].as_str().unwrap());
@@ -137,8 +137,7 @@ fn cases_that_cannot_tell_answers_from_wording_are_warned_of() {
         &format!(r#"{PAY} printf("Pay: %d\nWeek: %s\n", pay, week);"#),
         &PAY_CASES[..2],
     );
-    let warnings =
-        || dir.run(&["grade", "lab", "class", "--out", "out", "--no-repair"]).expect(0).stderr;
+    let warnings = || dir.run(&["grade", "lab", "class", "--out", "out"]).expect(0).stderr;
     dir.write("class/other.sh", "#!/bin/sh\necho Wage 240 regular\n");
     assert_holds(warnings(), "\"Week: regular\"");
     fs::remove_file(dir.path("lab/b.in")).unwrap();

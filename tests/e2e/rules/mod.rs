@@ -7,7 +7,7 @@ fn a_program_that_does_not_compile_is_still_shown_the_line_that_breaks_a_rule() 
     let dir = TestDir::new();
     dir.copy("submissions/castle/does-not-compile", "work");
     dir.patch("work/castle.cpp", "void wipe(", "int turns;\nvoid wipe(");
-    let shown = dir.run(&["check", "castle", "work", "--no-sanitize", "--no-repair"]).expect(1).stdout;
+    let shown = dir.run(&["check", "castle", "work", "--no-sanitize"]).expect(1).stdout;
     for part in ["rule/no-globals", "castle.cpp, line 4", "int turns;"] {
         assert_holds(&shown, part);
     }
@@ -42,7 +42,7 @@ fn rules_see_what_the_compiler_saw_under_the_standard_that_served() {
     for (name, top, _) in class {
         dir.write(format!("class/{}/{name}", name.replace('.', "-")), format!("{top}\n{main}"));
     }
-    let results = dir.grade(&["./pack", "class", "--no-sanitize", "--no-repair"]);
+    let results = dir.grade(&["./pack", "class", "--no-sanitize"]);
     for (name, _, verdict) in class {
         let check = check_of(student(&results, &name.replace('.', "-")), "rule/no-globals");
         assert_eq!(check["verdict"], verdict, "{name}: {check}");

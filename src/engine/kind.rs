@@ -171,6 +171,8 @@ pub struct Outcome<Detail> {
     pub right_share: f64,
     /// Whether the output shows some of the assignment's work, right or not.
     pub shows_work: bool,
+    /// It failed, but a person might read the output as right.
+    pub is_doubtful: bool,
     /// Tells whether two cases drew the same output. `None` if that is not known.
     pub output_hash: Option<String>,
     /// Remarks for the student that cost nothing.

@@ -207,7 +207,11 @@ impl<K: CaseKind> Judge for Suite<K> {
         Ok(Judgement {
             findings: all().map(finding).collect(),
             diagnosis: self.diagnose(&judged, program)?,
-            attention: Vec::from_iter(self.suspect_memorised_answers(&judged)),
+            attention: self
+                .suspect_memorised_answers(&judged)
+                .into_iter()
+                .chain(doubt(&judged))
+                .collect(),
             real_attempt,
             notes: notes.into_iter().cloned().collect(),
             ..Judgement::default()
@@ -310,4 +314,12 @@ impl<K: CaseKind> Judge for Suite<K> {
 
 fn expected_path(stem: &str) -> String {
     format!("expected/{stem}.out")
+}
+
+fn doubt<K: CaseKind>(judged: &[Judged<K>]) -> Option<String> {
+    let mut failed =
+        judged.iter().filter(|(_, outcome)| outcome.verdict != Verdict::Pass).peekable();
+    (failed.peek().is_some() && failed.all(|(_, outcome)| outcome.is_doubtful)).then(|| {
+        "Prints every expected answer, and fails only for what else it prints or for its labels. Check whether that is just its own wording.".to_owned()
+    })
 }

@@ -63,7 +63,7 @@ pub fn choose(comparison: &Comparison, cases: &[&Case], source: &str) -> Vec<Met
             let matches = |output: &[u8]| comparison.answers.iter().any(|p| p.is_match(output));
             let found: Vec<_> = (0..cases.len()).filter_map(content).collect();
             let in_stream = found.iter().any(|(_, output)| matches(output));
-            let in_files = || cases.iter().any(|case| case.expected.streams.len() > 1);
+            let in_files = || cases.iter().any(|case| writes_a_file(case));
             for (index, output) in &found {
                 let is_program = cases[*index].given.input.main.is_none();
                 if matches(output) || is_program && (in_stream || stream == STDOUT && in_files()) {
@@ -85,15 +85,21 @@ pub fn choose(comparison: &Comparison, cases: &[&Case], source: &str) -> Vec<Met
                 BTreeSet::from_iter(examples.iter().map(|example| example.output)).len() > 1;
             let answers_elsewhere = || {
                 let fails = |case: &Case| case.expected.status != 0 && options.exit_status;
-                programs()
-                    .any(|index| cases[index].expected.streams.len() > 1 || fails(cases[index]))
+                programs().any(|index| writes_a_file(cases[index]) || fails(cases[index]))
             };
             // A file of computed text, such as a cipher, has no wording, and its layout counts.
             let is_data =
                 stream != STDOUT && vocabulary.is_text && keys.iter().all(|key| !key.has_wording);
             if changes && !is_data && keys.iter().any(|key| !key.spans().is_empty()) {
-                for ((index, _), key) in found.iter().zip(keys) {
-                    set(*index, Method::Free(key, vocabulary.clone()));
+                let own: Vec<_> = found.iter().map(|(index, _)| cases[*index]).zip(&keys).collect();
+                let signs_off = stream == STDOUT && only_signs_off(&own);
+                for ((index, _), (case, key)) in found.iter().zip(own) {
+                    let is_told_otherwise =
+                        writes_a_file(case) || options.exit_status && case.expected.status != 0;
+                    match signs_off && is_told_otherwise {
+                        true => set(*index, Method::Skipped),
+                        false => set(*index, Method::Free(key.clone(), vocabulary.clone())),
+                    };
                 }
             } else if stream == STDOUT && found.len() > 1 && answers_elsewhere() {
                 programs().for_each(|index| _ = set(index, Method::Skipped));
@@ -101,6 +107,17 @@ pub fn choose(comparison: &Comparison, cases: &[&Case], source: &str) -> Vec<Met
         }
     }
     methods
+}
+
+fn writes_a_file(case: &Case) -> bool {
+    case.expected.streams.len() > 1
+}
+
+/// Whether the program says the same, such as "Done", whenever it writes a file.
+fn only_signs_off(cases: &[(&Case, &Key)]) -> bool {
+    let writing = cases.iter().filter(|(case, _)| writes_a_file(case));
+    let answers: Vec<_> = writing.map(|(_, key)| key.signature(true)).collect();
+    answers.len() > 1 && answers.iter().all(|own| *own == answers[0])
 }
 
 /// The cases that show a student's wording best: short ones, with unlike answers. The public ones

@@ -137,7 +137,8 @@ impl CaseKind for Console {
         if is_solved {
             self.try_checker(&case)?;
         }
-        if case.given.is_generated() {
+        // The pack's own cases get their methods together, in `learn`.
+        if !self.examples.is_empty() {
             let cases: Vec<_> = self.examples.iter().chain([&case]).collect();
             case.methods =
                 method::choose(&self.comparison, &cases, &self.source).pop().unwrap_or_default();

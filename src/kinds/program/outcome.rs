@@ -33,6 +33,7 @@ impl Console {
             message: String::new(),
             right_share: 0.0,
             shows_work: false,
+            is_doubtful: false,
             output_hash: None,
             notes: Vec::new(),
             cost: 0,
@@ -62,6 +63,10 @@ impl Console {
         }
         if failure.is_none() && (!faults.is_empty() || !has_right_status) {
             outcome.verdict = Verdict::Wrong;
+            let has_answers = |(stream, _): &(&String, _)| {
+                self.has_every_answer(case, stream, &actual) == Some(true)
+            };
+            outcome.is_doubtful = has_right_status && faults.iter().all(has_answers);
             outcome.message = match faults.first() {
                 Some((stream, _)) if case.given.hidden => explain::hidden(stream),
                 Some((stream, fault)) => explain::fault(fault, stream, &actual, wrote_errors),
@@ -86,25 +91,24 @@ impl Console {
         if has_failed || self.comparison.options.exit_status && has_wrong_status {
             return Ok(false);
         }
-        for (stream, expected) in &case.expected.streams {
-            if let (Some(Method::Free(key, vocabulary)), Some(output)) =
-                (case.methods.get(stream), actual.streams.get(stream))
+        for stream in case.expected.streams.keys() {
+            if self.has_every_answer(case, stream, &actual) == Some(false)
+                || self.fault(case, stream, &actual, program)?.is_some()
             {
-                let [expected, output] = [expected, output].map(|text| self.comparison.kept(text));
-                let sample = Sample {
-                    run: Example { input: &[], output: &output },
-                    expected: &expected,
-                    key,
-                };
-                if (Matcher { vocabulary, comparison: &self.comparison }).lacks_an_answer(sample) {
-                    return Ok(false);
-                }
-            }
-            if self.fault(case, stream, &actual, program)?.is_some() {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    /// Under free wording: whether the answers are there, among whatever else.
+    fn has_every_answer(&self, case: &Case, stream: &str, actual: &Written) -> Option<bool> {
+        let Method::Free(key, vocabulary) = case.method(stream) else { return None };
+        let texts = [case.expected.streams.get(stream)?, actual.streams.get(stream)?];
+        let [expected, output] = texts.map(|text| self.comparison.kept(text));
+        let sample =
+            Sample { run: Example { input: &[], output: &output }, expected: &expected, key };
+        Some(!Matcher { vocabulary, comparison: &self.comparison }.lacks_an_answer(sample))
     }
 
     pub(super) fn fault<'a>(

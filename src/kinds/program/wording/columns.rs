@@ -20,6 +20,8 @@ pub struct Output<'a> {
     pub tokens: Tokens<'a>,
     /// The numbers and words of the input.
     pub input: Vec<Id>,
+    /// The same, for each of its first lines.
+    input_lines: Vec<Vec<Id>>,
     /// Every token of the input.
     pub given: HashSet<Id>,
     pub reads_words: bool,
@@ -126,8 +128,12 @@ impl<'a> Output<'a> {
     fn new(example: &Example<'a>, commas: Commas, opening: usize) -> Self {
         let tokens = Tokens::with_opening(example.output, commas, opening);
         let input = Tokens::of(example.input, Commas::Separate).all;
+        let ids = |tokens: &[Token]| {
+            tokens.iter().filter(|t| t.sort != Sort::Symbol).map(|t| t.id).collect()
+        };
         Self {
-            input: input.iter().filter(|t| t.sort != Sort::Symbol).map(|t| t.id).collect(),
+            input: ids(&input),
+            input_lines: input.chunk_by(|a, b| a.line == b.line).take(MAX_START).map(ids).collect(),
             given: input.iter().map(|token| token.id).collect(),
             reads_words: input.iter().any(|token| token.sort == Sort::Word),
             shapes: Vec::new(),
@@ -222,9 +228,19 @@ fn assign(outputs: &mut [Output], column: Id, lists: &[(usize, Vec<usize>)], par
         Vec::from_iter(items(list).into_iter().map(|at| outputs[*index].id(at)))
     };
     let first = ids(&lists[0]);
+    let in_order = |(index, tokens): &(usize, Vec<usize>)| {
+        Vec::from_iter(tokens.iter().map(|&at| outputs[*index].id(at)))
+    };
+    // The labels of a table's rows, such as 25c, 10c and 5c.
+    let is_fixed_series =
+        cells.len() > 2 && cells.iter().all(|cell| in_order(cell) == in_order(&cells[0]));
     let is_single = lists.iter().all(|(_, list)| items(list).len() == 1);
     let is_constant = cells.len() > 1 && lists.iter().all(|list| ids(list) == first);
-    let role = if is_constant { Role::Constant } else { role_of(outputs, &cells, is_single) };
+    let role = match role_of(outputs, &cells, is_single) {
+        _ if is_constant => Role::Constant,
+        Role::Answer if is_fixed_series => Role::Constant,
+        role => role,
+    };
     for (index, tokens) in cells {
         for at in tokens {
             (outputs[index].columns[at], outputs[index].roles[at]) = (Some(column), role);
@@ -276,5 +292,14 @@ fn is_copy(seen: &[(&Output, &[usize])]) -> bool {
                     || start + tokens.len() * stride + 1 >= output.input.len())
         })
     };
-    (0..MAX_START).any(|start| (0..MAX_STRIDE).any(|stride| copies(start, stride)))
+    // A name, of any number of words.
+    let copies_line = |line: usize| {
+        seen.iter().all(|(output, tokens)| {
+            let ids = Vec::from_iter(tokens.iter().map(|&at| output.id(at)));
+            output.tokens.all[tokens[0]].sort == Sort::Word
+                && output.input_lines.get(line) == Some(&ids)
+        })
+    };
+    (0..MAX_START)
+        .any(|start| copies_line(start) || (0..MAX_STRIDE).any(|stride| copies(start, stride)))
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::key::{Answer, Key, Order, Vocabulary};
+use super::labels::{MAX_LABELLED, phrase_order};
 use super::reading::{Counts, Reading, Student};
 use super::tokens::{Commas, Sort, Token, Tokens, digits};
 use super::{Example, roles};
@@ -34,7 +35,13 @@ impl Matcher<'_> {
             let is_present = |sort| {
                 let mut rest = tokens.all.iter();
                 let mut due = sample.key.answers.iter().filter(|answer| answer.sort == sort);
-                due.all(|answer| rest.any(|token| self.same(sample, answer, token)))
+                let may_move = sort == Sort::Number && sample.key.answers.len() <= MAX_LABELLED;
+                due.all(|answer| {
+                    if may_move {
+                        rest = tokens.all.iter();
+                    }
+                    rest.any(|token| self.same(sample, answer, token))
+                })
             };
             [Sort::Number, Sort::Word, Sort::Symbol].into_iter().all(is_present)
         };
@@ -64,7 +71,6 @@ impl Matcher<'_> {
         let is_right = |index: usize, reading| {
             let counts = student.read(index, reading);
             self.agrees(samples[index], &outputs[index].tokens, &counts)
-                && !swaps_labels(samples[index].key, &outputs[index], &counts)
         };
         let others = || 1..samples.len();
         let with_answers = || others().filter(|&index| !samples[index].key.answers.is_empty());
@@ -120,7 +126,7 @@ impl Matcher<'_> {
 
     fn agrees(&self, sample: Sample, tokens: &Tokens, counts: &[Counts]) -> bool {
         let in_order = |order: Order| {
-            let (due, given) = arrange(sample.key, tokens, counts, order);
+            let (due, given) = arrange(sample, tokens, counts, order);
             // Each number is how many answers one way of pairing has used up.
             let mut pairings = BTreeSet::from([0]);
             for (token, counts) in given {
@@ -149,7 +155,7 @@ impl Matcher<'_> {
         counts: &[Counts],
         order: Order,
     ) -> Mismatch {
-        let (due, given) = arrange(sample.key, tokens, counts, order);
+        let (due, given) = arrange(sample, tokens, counts, order);
         let musts = given.iter().filter(|(_, counts)| *counts == Counts::Must).count();
         let mut room = due.len().saturating_sub(musts);
         let (mut actual, mut right): (Vec<Range<usize>>, _) = (Vec::new(), 0);
@@ -167,7 +173,7 @@ impl Matcher<'_> {
 
 /// The expected answers, and the tokens that may be the program's, in the order of comparison.
 fn arrange<'a>(
-    key: &'a Key,
+    Sample { key, expected, .. }: Sample<'a>,
     tokens: &'a Tokens,
     counts: &[Counts],
     order: Order,
@@ -179,25 +185,12 @@ fn arrange<'a>(
     };
     let mut due: Vec<_> = key.answers.iter().collect();
     due.sort_by_key(|answer| rank(answer.sort, answer.line));
-    let given = tokens.all.iter().zip(counts.iter().copied()).filter(|(_, c)| *c != Counts::Never);
-    let mut given: Vec<_> = given.collect();
+    let phrases = phrase_order(key, expected, tokens, counts).into_iter();
+    let places = phrases.flat_map(|phrase| tokens.phrases[phrase].tokens.clone());
+    let given = places.map(|at| (&tokens.all[at], counts[at]));
+    let mut given: Vec<_> = given.filter(|(_, counts)| *counts != Counts::Never).collect();
     given.sort_by_key(|(token, _)| rank(token.sort, token.line));
     (due, given)
-}
-
-/// Whether the program uses the solution's own labels, but for each other's values.
-fn swaps_labels(key: &Key, output: &super::columns::Output, counts: &[Counts]) -> bool {
-    let phrases = output.tokens.phrases.iter().zip(&output.shapes);
-    let phrases =
-        phrases.filter(|(phrase, _)| counts[phrase.tokens.clone()].contains(&Counts::Must));
-    let mut actual: Vec<_> = phrases.map(|(_, shape)| *shape).collect();
-    let mut expected: Vec<_> = key.answers.iter().map(|answer| answer.shape).collect();
-    actual.dedup();
-    expected.dedup();
-    let has_words = key.answers.iter().any(|answer| answer.sort != Sort::Number);
-    !has_words
-        && actual != expected
-        && BTreeSet::from_iter(&actual) == BTreeSet::from_iter(&expected)
 }
 
 /// No banner is this long, and reading megabytes token by token would take far more memory.

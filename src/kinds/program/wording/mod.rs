@@ -6,6 +6,7 @@
 
 mod columns;
 mod key;
+mod labels;
 mod matching;
 mod reading;
 mod roles;

@@ -1,5 +1,6 @@
 //! Splits an output into numbers, words and symbols, and groups them into phrases.
 
+use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -75,9 +76,12 @@ impl<'a> Tokens<'a> {
     /// stands before a whole phrase is a prompt: "Amount: 3 dimes".
     pub fn with_opening(bytes: &'a [u8], commas: Commas, opening: usize) -> Self {
         let mut tokens = Self { bytes, all: Vec::new(), phrases: Vec::new() };
+        let lines = bytes.split(|&byte| byte == b'\n');
+        let whole_lines = lines.clone().map(<[u8]>::trim_ascii).collect();
         let mut start = 0;
-        for (number, line) in bytes.split(|&byte| byte == b'\n').enumerate() {
-            tokens.add_line(&scan(bytes, start..start + line.len(), number, commas), opening);
+        for (number, line) in lines.enumerate() {
+            let scanned = scan(bytes, start..start + line.len(), number, commas);
+            tokens.add_line(&scanned, opening, &whole_lines);
             start += line.len() + 1;
         }
         tokens
@@ -87,7 +91,7 @@ impl<'a> Tokens<'a> {
         &self.bytes[token.span.clone()]
     }
 
-    fn add_line(&mut self, line: &[Token], opening: usize) {
+    fn add_line(&mut self, line: &[Token], opening: usize, whole_lines: &HashSet<&[u8]>) {
         let symbols_from = line.iter().rposition(|t| t.sort != Sort::Symbol).map_or(0, |at| at + 1);
         let (mut start, mut asks) = (0, false);
         for (index, token) in line.iter().enumerate() {
@@ -112,7 +116,9 @@ impl<'a> Tokens<'a> {
                     let in_time = !is_spaced && previous.is_some_and(|t| t.sort == Sort::Number);
                     let opens = (token.span.end..line[line.len() - 1].span.end).contains(&opening)
                         && line.get(index + 2).is_some_and(|t| t.sort == Sort::Word);
-                    before_text || !in_time && (asks || opens || index + 1 >= symbols_from)
+                    let before_menu = self.starts_menu(&line[index + 1..], whole_lines);
+                    before_text
+                        || !in_time && (asks || opens || before_menu || index + 1 >= symbols_from)
                 }
                 _ => false,
             };
@@ -129,6 +135,19 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    /// Whether the rest of a line is the top of a menu that is shown again after a prompt.
+    fn starts_menu(&self, rest: &[Token], whole_lines: &HashSet<&[u8]>) -> bool {
+        const MAX_TOKENS: usize = 80;
+        static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
+            text::byte_pattern(r"(?-u)^\W?1\W+[A-Za-z].{0,80}\n\W{0,9}2\W+[A-Za-z]")
+        });
+        let (Some(first), Some(last)) = (rest.first(), rest.last()) else { return false };
+        rest.len() <= MAX_TOKENS
+            && rest.iter().any(|token| token.sort == Sort::Word)
+            && (whole_lines.contains(&self.bytes[first.span.start..last.span.end])
+                || NUMBERED.is_match(&self.bytes[first.span.start..]))
+    }
+
     fn add_phrase(&mut self, tokens: &[Token], leads_in: bool, asks: bool) {
         let start = self.all.len();
         match tokens {
@@ -143,7 +162,8 @@ impl<'a> Tokens<'a> {
 }
 
 const REQUESTS: &str = "enter choose select please press";
-const FILLERS: &str = "a an the is are was were be has have of it this that you your to at";
+const FILLERS: &str =
+    "a an the is are was were be has have of it this that you your to at and with there";
 
 fn is_one_of(word: &[u8], list: &str) -> bool {
     list.split(' ').any(|known| word.eq_ignore_ascii_case(known.as_bytes()))

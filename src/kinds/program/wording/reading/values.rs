@@ -201,7 +201,11 @@ impl Page<'_> {
         }
         let guesses = reading.is_guess();
         let answer_is_given = self.answer_is_given();
-        let no_number_is_due = self.key.answers.iter().all(|answer| answer.sort != Sort::Number);
+        let lines = |numbers: bool| {
+            let due = self.key.answers.iter().filter(|a| (a.sort == Sort::Number) == numbers);
+            HashSet::<usize>::from_iter(due.map(|answer| answer.line))
+        };
+        let messages_have_no_number = lines(true).is_disjoint(&lines(false));
         let is_aside = |phrase: usize, at: usize| {
             let (record, line) = (self.record(phrase, at), all[at].line);
             let is_copy =
@@ -210,7 +214,7 @@ impl Page<'_> {
                 && !with_numbers.contains(&line)
                 && !with_words.contains(&line);
             // "Invalid: give 1 to 100".
-            let is_in_message = no_number_is_due
+            let is_in_message = messages_have_no_number
                 && with_words.contains(&line)
                 && !self.is_usual(record)
                 && record.hits == 0

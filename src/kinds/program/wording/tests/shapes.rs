@@ -219,6 +219,54 @@ fn a_menu_is_wording_however_often_it_is_shown() {
 }
 
 #[test]
+fn a_menu_may_follow_a_prompt_on_its_line() {
+    let session = |g: &Given, [menu, amount, label, invalid]: [&str; 4], step: i64| {
+        let mut total = 0;
+        let turn = |n: &i64| match n {
+            0 => format!("{menu}{label} {total}\n"),
+            ..0 => format!("{menu}{invalid}\n"),
+            _ => {
+                total += n * step;
+                format!("{menu}{amount}")
+            }
+        };
+        String::from_iter(g.n.iter().map(turn)) + menu + "Goodbye\n"
+    };
+    let ours = ["1. Deposit\n2. Balance\nChoice: ", "Amount: ", "Balance:", "Invalid choice"];
+    let inputs = ["30 0", "9 8 0 7 0", "-1 5 0", "6 5 0"];
+    let task = assignment(&inputs, "invalid choice", &|g| session(g, ours, 1));
+    task.marks(0, "Choice: Balance: «30»");
+    let own = [
+        "\n[1] Pay in\n[2] Show\nPick > ",
+        "How much? ",
+        "You have",
+        "Invalid choice, not 1 to 2.",
+    ];
+    task.gives("++++", &|g| session(g, own, 1));
+    task.gives("----", &|g| session(g, own, 2));
+}
+
+#[test]
+fn the_solutions_labels_say_which_number_is_which() {
+    let task = assignment(&["Al Roe\n 30", "Sue Ann Kim\n 45", "Li Wei\n 70"], "", &|g| {
+        let name = g.text.lines().next().unwrap();
+        format!(
+            "Slip for {name}\nGross: {}\nTax: {}\nNet: {}\n",
+            g.n[0] * 10,
+            g.n[0] * 2,
+            g.n[0] * 8
+        )
+    });
+    let slip = |g: &Given, rows: [(&str, i64); 3]| {
+        each(rows, |(label, times)| format!("{label} {}\n", g.n[0] * times))
+    };
+    task.gives("+++", &|g| slip(g, [("Net pay", 8), ("Taken (20%)", 2), ("Gross pay", 10)]));
+    task.gives("---", &|g| slip(g, [("Net pay", 10), ("Taken", 2), ("Gross pay", 8)]));
+    task.gives("+++", &|g| slip(g, [("Wage", 10), ("Tax", 2), ("Left of the gross", 8)]));
+    task.gives("+++", &|g| slip(g, [("25c", 10), ("10c", 2), ("5c", 8)]));
+}
+
+#[test]
 fn set_phrases_stay_loose_beside_computed_text() {
     let back = |g: &Given| String::from_iter(g.text.chars().rev());
     let not = |g: &Given, not: &'static str| if back(g) == g.text { "" } else { not };

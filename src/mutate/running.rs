@@ -15,6 +15,8 @@ use crate::text::byte_pattern;
 const MAX_SAMPLES: usize = 10;
 /// The sandbox may drop the middle of a longer standard error, and our reports with it.
 const MAX_STDERR: usize = 100_000;
+/// Filling memory takes few steps, but long.
+const WORK_PER_MEGABYTE: u64 = 600;
 
 /// How a mutant is run.
 #[derive(Clone, Copy)]
@@ -104,10 +106,13 @@ impl<'a> Mutant<'a> {
             LazyLock::new(|| byte_pattern(r"\x1e([RSX])([0-9]{1,18});"));
         let mut trace = self.trace.lock().unwrap_or_else(PoisonError::into_inner);
         let mut steps = 0;
-        let mut work = 0;
-        if let Ending::CpuTimeout { seconds } | Ending::WallTimeout { seconds } = run.ending {
-            work = (seconds * 1e6) as u64;
-        }
+        let work = match run.ending {
+            Ending::CpuTimeout { seconds } | Ending::WallTimeout { seconds } => {
+                (seconds * 1e6) as u64
+            }
+            Ending::MemoryLimit { megabytes } => WORK_PER_MEGABYTE * megabytes,
+            _ => 0,
+        };
         for report in REPORT.captures_iter(&run.stderr).filter(|_| self.setting.is_some()) {
             let number = report[2]
                 .iter()

@@ -12,6 +12,8 @@ const FREE_STEPS: u64 = 10_000;
 const LONG_OUTPUT: usize = 4096;
 /// Makes a number large and a truth value true.
 const GARBAGE: u8 = 0x47;
+/// Beyond this much of `Trace::work`, the remaining tests are left to the plain build.
+const MAX_WORK: u64 = 6_000_000;
 
 pub struct Outcome {
     pub passes: bool,
@@ -69,6 +71,10 @@ impl Baseline {
             steps_of_short_runs: 0,
         };
         for (index, test) in tests.iter().enumerate() {
+            if baseline.work > MAX_WORK {
+                baseline.outcomes.push(None);
+                continue;
+            }
             let verdict = plain
                 .findings
                 .iter()

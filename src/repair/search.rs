@@ -27,8 +27,9 @@ const BASE_WORK: u64 = 3_000_000;
 const WORK_PER_BYTE: u64 = 8_000;
 const SANITIZER_SLOWDOWN: u64 = 3;
 const MAX_SINGLE_BUILDS: usize = 20;
-/// How many edits are run side by side, between looks at the budget.
-const CHUNK: usize = 32;
+/// How many edits are run side by side between looks at the budget, and how much work that may be.
+const CHUNK: u64 = 32;
+const CHUNK_WORK: u64 = 2_000_000;
 /// Of the edits in one batch that mend only some tests, so many are measured and so many kept.
 const MAX_PARTIAL_TRIALS: usize = 24;
 const MAX_PARTIALS_KEPT: usize = 3;
@@ -241,7 +242,9 @@ impl<'a> Search<'a> {
         let waiting: Vec<_> =
             (0..batch.edits.len()).filter(|number| !batch.settled.contains(number)).collect();
         let (mut menders, mut rivals) = (Menders::default(), Vec::new());
-        'edits: for chunk in waiting.chunks(CHUNK) {
+        let dearest = version.targets.iter().map(|target| target.trace.work).max().unwrap_or(0);
+        let chunk_size = (CHUNK_WORK / (dearest + 1)).clamp(2, CHUNK);
+        'edits: for chunk in waiting.chunks(chunk_size as usize) {
             if self.is_spent() {
                 break;
             }

@@ -38,8 +38,8 @@ pub fn ensure_replaceable(out: &Path, inputs: &[&Path]) -> Result<()> {
     ensure_free(out, inputs, is_our_archive)
 }
 
-/// For a filled-in `sheet`. An earlier upload cannot be told from every download, so the file that
-/// is replaced is kept in the history of the results in `folder`.
+/// For a filled-in `sheet`. An earlier upload cannot be told from every download, so each upload and
+/// each file that one replaces is kept in the history of the results in `folder`.
 pub fn write_upload(
     out: &Path,
     content: &[u8],
@@ -48,12 +48,17 @@ pub fn write_upload(
     inputs: &[&Path],
 ) -> Result<()> {
     let old = fs::read(out).unwrap_or_default();
-    let is_a_copy = old != content && fs::read(sheet).is_ok_and(|download| download == old);
+    let kept = |content: &[u8]| {
+        let name = format!("{:.8}-{}", blake3::hash(content).to_string(), marks::name_of(out));
+        folder.join(HISTORY).join("gradebooks").join(name)
+    };
+    let is_a_copy = !kept(&old).exists() && fs::read(sheet).is_ok_and(|download| download == old);
     ensure_free(out, inputs, |start| !is_a_copy && is_a_gradebook(start, sheet))?;
-    if !old.is_empty() && old != content {
-        let name = format!("{:.8}-{}", blake3::hash(&old).to_string(), marks::name_of(out));
-        files::write_whole(&folder.join(HISTORY).join("replaced").join(name), old)?;
+    if !old.is_empty() && !kept(&old).exists() {
+        files::write_whole(&kept(&old), &old)?;
     }
+    // Results that may only be read can still be exported.
+    let _ = files::write_whole(&kept(content), content);
     files::write_whole(out, content)
 }
 

@@ -96,8 +96,8 @@ fn no_command_writes_over_marks_results_or_a_persons_file() {
     let older = dir.read("gradebook.csv") + "\n";
     dir.write("backup.csv", &older);
     export_to(&dir, "out", "backup.csv", &[]).expect(0);
-    let kept = fs::read_dir(dir.path("out/history/replaced")).unwrap().next().unwrap().unwrap();
-    assert_eq!(fs::read_to_string(kept.path()).unwrap(), older);
+    let mut kept = fs::read_dir(dir.path("out/history/gradebooks")).unwrap();
+    assert!(kept.any(|kept| fs::read_to_string(kept.unwrap().path()).unwrap() == older));
 
     assert_holds(
         dir.run(&[&GRADE[..], &["--marks", "out/grades.csv"]].concat()).expect(2).stderr,

@@ -36,7 +36,7 @@ pub fn full(results: &Results, graded: &Graded, files: &Files, colour: bool) -> 
     let mut drawn: Vec<_> = outline.first_failure().iter().flat_map(|c| &c.evidence).collect();
     groups(&mut printer, heading, outline.other_failures(), &mut drawn);
     groups(&mut printer, "Faults of the grader, not yours", outline.grader_errors(), &mut drawn);
-    bullets(&mut printer, "Notes, which cost nothing", &graded.notes);
+    bullets(&mut printer, "Notes", &graded.notes);
     groups(&mut printer, "Waiting for a person", outline.pending(), &mut drawn);
     if let Some(comment) = &graded.comment {
         printer

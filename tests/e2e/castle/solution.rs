@@ -37,7 +37,8 @@ fn students_are_held_to_a_solution_that_departs_from_the_rules() {
         dir.run(&["check", "pack", folder, "--cases", "smallest", "--no-sanitize"]).expect(status);
     }
 
-    let audit = dir.run(&["audit", "pack"]).stdout;
+    dir.copy("cases/castle/sample.txt", "one/sample.txt");
+    let audit = dir.run(&["audit", "pack", "--cases", "one", "--count", "1"]).stdout;
     assert_holds(&audit, "sample: Step 14:");
     assert_holds(&audit, "It behaves as last-tie-wins");
     let hunt =

@@ -30,7 +30,7 @@ fn grade(dir: &TestDir, ordinary: bool, flags: &[&str]) -> Value {
     Outcome::of(Command::new("cp").arg(BINARY).arg(dir.path("gridgrade"))).expect(0);
     let mut command = Command::new(dir.path("gridgrade"));
     command
-        .args(["grade", "./pack", "class", "--out", "out"])
+        .args(["grade", "./pack", "class", "--out", "out", "--no-repair"])
         .args(QUICK)
         .args(flags)
         .current_dir(dir.path(""));

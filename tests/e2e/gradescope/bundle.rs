@@ -84,7 +84,7 @@ fn without_landlock_a_program_can_neither_read_the_pack_nor_write_the_results() 
         reaches("ofstream", SOURCE),
     ];
     let last = "printResult(out, health);";
-    dir.patch(SOURCE, last, &format!("out << \"reached \" {} << endl;", report.concat()));
+    dir.patch(SOURCE, last, &format!("out << \"reached \" {} << endl; {last}", report.concat()));
     let (results, outcome) = autograde_through(&dir, Command::new(&old_kernel));
     assert_holds(outcome.stderr, "lacks Landlock");
     assert_holds(&test_named(&results, "case/sample")["output"], "reached 100000");
@@ -101,7 +101,7 @@ fn a_program_or_a_build_that_eats_memory_gets_a_verdict() {
     let dir = small_pack();
     dir.patch(MANIFEST, "\nmemory_mb = 256", "\nmemory_mb = 4096");
     assert_holds(install(&dir, "pack", "castle/correct").stderr, "--memory-mb");
-    dir.patch(SOURCE, "int step = 0;", "int step = 0; for (;;) new string(1 << 20, 'x');");
+    dir.patch(SOURCE, "int step = 0;", "int step = 0; new string(1 << 30, 'x');");
     let (results, _) = autograde(&dir);
     assert_holds(&test_named(&results, "case/sample (memory limit)")["output"], "608");
 

@@ -251,7 +251,7 @@ fn assign(outputs: &mut [Output], column: Id, lists: &[(usize, Vec<usize>)], par
 /// Of changing values, given as the tokens of each output that has any.
 fn role_of(outputs: &[Output], cells: &[(usize, Vec<usize>)], may_count: bool) -> Role {
     let seen = Vec::from_iter(cells.iter().map(|(index, tokens)| (&outputs[*index], &tokens[..])));
-    if may_count && is_counter(&seen) {
+    if may_count && (is_counter(&seen) || is_index_in_prompt(&seen)) {
         Role::Counter
     } else if is_copy(&seen) {
         Role::Echo
@@ -276,6 +276,25 @@ fn is_counter(seen: &[(&Output, &[usize])]) -> bool {
     seen.iter().any(|(_, tokens)| tokens.len() > 1)
         && (counts_from(1) || counts_from(0))
         && !output.lists.iter().any(is_alone)
+}
+
+/// As in "Row 2, column 1: ", where nested loops repeat a count or start it again.
+fn is_index_in_prompt(seen: &[(&Output, &[usize])]) -> bool {
+    seen.iter().all(|(output, tokens)| {
+        let Tokens { all, phrases, .. } = &output.tokens;
+        let index = |&at: &usize| {
+            let phrase = &phrases[phrases.partition_point(|phrase| phrase.tokens.end <= at)];
+            let number = super::tokens::digits(output.tokens.text(&all[at])).parse::<u32>();
+            number.ok().filter(|_| phrase.leads_in)
+        };
+        let Some(counts) = tokens.iter().map(index).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        let steps = |pair: &[u32]| {
+            pair[1] == counts[0] || matches!(pair[1].checked_sub(pair[0]), Some(0 | 1))
+        };
+        counts[0] <= 1 && counts.windows(2).all(steps)
+    }) && seen.iter().any(|(_, tokens)| tokens.len() > 1)
 }
 
 /// Whether it repeats the same places of every input. A copy that stops early, at a place that

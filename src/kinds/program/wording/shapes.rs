@@ -221,7 +221,7 @@ impl Table {
         one.has_result
             && is_result
             && (take_turns && (is_alike && is_label || share_a_word)
-                || is_alike && in_one_loop && !self.in_step(one, other))
+                || is_alike && in_one_loop && !self.in_step(one, other) && !self.is_regular(one))
     }
 }
 

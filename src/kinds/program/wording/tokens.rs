@@ -112,6 +112,7 @@ impl<'a> Tokens<'a> {
                     _ => next.is_none_or(|next| self.text(next) != b">" && self.text(next) != b"="),
                 },
                 b"?" => true,
+                b"=" => is_spaced && before_text && previous.is_some_and(|t| self.text(t) == b"]"),
                 b":" => {
                     let in_time = !is_spaced && previous.is_some_and(|t| t.sort == Sort::Number);
                     let opens = (token.span.end..line[line.len() - 1].span.end).contains(&opening)

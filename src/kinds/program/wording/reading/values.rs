@@ -208,8 +208,7 @@ impl Page<'_> {
         let messages_have_no_number = lines(true).is_disjoint(&lines(false));
         let is_aside = |phrase: usize, at: usize| {
             let (record, line) = (self.record(phrase, at), all[at].line);
-            let is_copy =
-                output.given.contains(&output.id(at)) && !answer_is_given && record.hits == 0;
+            let is_copy = output.given.contains(&output.id(at)) && !answer_is_given;
             let is_apart = self.is_usual(record)
                 && !with_numbers.contains(&line)
                 && !with_words.contains(&line);

@@ -267,6 +267,37 @@ fn the_solutions_labels_say_which_number_is_which() {
 }
 
 #[test]
+fn a_total_below_a_table_and_the_indexes_in_prompts_are_wording() {
+    let rows = |g: &Given| Vec::from_iter(g.n[1..].chunks(2).map(|row| row[0] * row[1]));
+    let task = assignment(&["2 5 8 3 4", "1 6 7", "3 9 2 4 4 7 5"], "", &|g| {
+        format!(
+            "{}Total: {}\n",
+            each(rows(g), |n| format!("{n}\n")),
+            rows(g).iter().sum::<i64>() + 1
+        )
+    });
+    task.marks(0, "«40» / «12» / Total: «53»");
+    for prompt in ["m[R][C] = ", "Row R, column C: "] {
+        let ask = |at: i64| {
+            prompt
+                .replace("[R", &format!("[{}", at / 2))
+                .replace(" R", &format!(" {}", at / 2))
+                .replace('C', &(at % 2).to_string())
+        };
+        let report = |g: &Given, more: i64| {
+            let shown = each(rows(g), |n| format!("Makes {n}\n"));
+            format!(
+                "{}{shown}In all {}",
+                each(0..2 * g.n[0], ask),
+                rows(g).iter().sum::<i64>() + more
+            )
+        };
+        task.gives("+++", &|g| report(g, 1));
+        task.gives("---", &|g| report(g, 0));
+    }
+}
+
+#[test]
 fn set_phrases_stay_loose_beside_computed_text() {
     let back = |g: &Given| String::from_iter(g.text.chars().rev());
     let not = |g: &Given, not: &'static str| if back(g) == g.text { "" } else { not };

@@ -86,7 +86,7 @@ const ERRORS: &[(&str, &str)] = &[
     ),
     (
         r"expected (',' or )?';'|expected initializer before|expected '=', ',', ';'",
-        "A semicolon or an operator is probably missing just before this, often at the end of the line above.",
+        "A semicolon, a closing bracket or an operator is probably missing just before this, often at the end of the line above.",
     ),
     (
         r"expected '[()\]]'|extraneous '[)\]]'",
@@ -246,7 +246,7 @@ fn on_undeclared(name: &str) -> String {
         }
         Some((_, Some(header))) => format!("`{name}` needs `#include <{header}>`."),
         Some((header, _)) => format!(
-            "In C++, `{name}` needs `#include <{header}>`, and either `std::` before it or `using namespace std;`."
+            "`{name}` exists only in C++, where it needs `#include <{header}>`, and either `std::` before it or `using namespace std;`."
         ),
         None if ["bool", "true", "false"].contains(&name) => {
             format!("In C, `{name}` needs `#include <stdbool.h>`.")

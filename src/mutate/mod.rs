@@ -262,17 +262,23 @@ impl<'a> Mutator<'a> {
     pub fn describe(&self, edit: &Edit) -> String {
         let quoted = |code: &str| {
             let words: Vec<_> = code.split_whitespace().collect();
-            format!("`{}`", text::clip(&text::printable(words.join(" ")), 70))
+            format!("`{}`", text::clip(&text::printable(words.join(" ")), 50))
         };
-        let describe = |change: &edit::Change| match (
-            self.sources[change.anchor.file].text[change.range.clone()].trim(),
-            change.text.trim(),
-        ) {
-            ("", new) => format!("{} is added", quoted(new)),
-            (old, "") => format!("{} is removed", quoted(old)),
-            (old, new) => format!("{} becomes {}", quoted(old), quoted(new)),
+        let changes = edit.changes.iter().map(|change| {
+            let old = &self.sources[change.anchor.file].text[change.range.clone()];
+            (old.trim(), change.text.trim())
+        });
+        let changes: BTreeSet<_> = changes.collect();
+        let describe = |&(old, new): &(&str, &str)| match (changes.contains(&(new, old)), old, new)
+        {
+            (true, ..) if old > new => None,
+            (true, "", _) => Some(format!("{} is moved", quoted(new))),
+            (true, ..) => Some(format!("{} and {} change places", quoted(old), quoted(new))),
+            (_, "", _) => Some(format!("{} is added", quoted(new))),
+            (_, _, "") => Some(format!("{} is removed", quoted(old))),
+            _ => Some(format!("{} becomes {}", quoted(old), quoted(new))),
         };
-        text::list(edit.changes.iter().map(describe).collect::<BTreeSet<_>>())
+        text::list(changes.iter().filter_map(describe))
     }
 
     /// How many bytes the program's own sources hold.

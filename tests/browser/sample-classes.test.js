@@ -95,7 +95,8 @@ test("the replay opens at the first difference, and the keyboard drives it", () 
 
 test("the expected board is the one that `play` prints for that step", () =>
   visit(tieWins, devices.desktop, async (page) => {
-    const failed = (await page.locator("h3").first().innerText()).split("case/")[1];
+    const heading = page.locator("h3", { hasText: "case/" }).first();
+    const failed = (await heading.innerText()).split("case/")[1];
     const board = join(repository, "cases/castle", `${failed}.txt`);
     const frame = gridgrade("play", "castle", board, "--step", String(await step(page)));
     const rows = frame.split("\n").map((line) => line.trim().split(/\s+/));

@@ -45,7 +45,9 @@ pub fn run(bench: &Bench) -> Result<()> {
 /// What repair adds to a grade: its time, the candidates tried, and whether it found one.
 fn search(bench: &Bench, source: &str) -> Result<(f64, usize, bool)> {
     students::write(bench, "one/student", source)?;
-    // This run fills the cache, so that the next does nothing but search.
+    // These fill the cache, so that the next run only searches, with a ready header like its rival.
+    let check = "\"$0\" check ./pack one/student --no-repair; test $? = 1";
+    bench.time(Command::new("sh").args(["-c", check, BINARY]))?;
     bench.grade("one", &["-j", "1", "--no-repair"])?;
     let mut command = Command::new("sh");
     command.args(["-c", "\"$0\" grade ./pack one --out out -j 1 --verbose 2> log", BINARY]);

@@ -190,6 +190,19 @@ impl Builder {
         Program::new(self, &executable, Role::Sanitized, key)
     }
 
+    /// Before many builds of one upload: gives a precompiled header to each file that has none.
+    pub fn precompile_for_edits(&self, files: &Files) -> Result<()> {
+        const LIKELY_BUILDS: usize = 10;
+        let sources = Sources::read(files, &self.recipe);
+        let units = sources.likely_units().into_iter();
+        let wanted: Vec<_> = units
+            .map(|unit| (Variant::Plain, leading_includes::of(&sources, unit)))
+            .filter(|(variant, set)| self.headers.best(set, *variant).is_none())
+            .filter(|_| self.recipe.language == Language::Cpp)
+            .collect();
+        self.headers.prepare(&self.toolchain, &self.cache, &wanted, LIKELY_BUILDS)
+    }
+
     /// Builds the precompiled headers that will pay for themselves, if each upload is to be built
     /// `builds` times. Changes only how long building takes.
     pub fn precompile(

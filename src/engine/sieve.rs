@@ -99,7 +99,7 @@ impl<'a> Sieve<'a> {
     /// `None` where the solution itself fails when it is traced, so that the test tells nothing.
     pub fn trace<'t>(&self, test: &'t dyn Test) -> Result<Option<Traced<'t>>> {
         let solution =
-            self.mutator.traced(Conditions { max_steps: u64::MAX >> 2, filler: GARBAGE });
+            self.mutator.traced(Conditions { max_steps: u64::MAX >> 2, ..conditions(0) });
         Ok(test.passes(&solution)?.then(|| Traced { test, trace: solution.into_trace() }))
     }
 
@@ -198,7 +198,7 @@ impl<'a> Sieve<'a> {
 
 /// A mutant that takes far more steps than the solution is taken to hang.
 fn conditions(steps: u64) -> Conditions {
-    Conditions { max_steps: 20_000 + 8 * steps, filler: GARBAGE }
+    Conditions { max_steps: 20_000 + 8 * steps, max_output: None, filler: GARBAGE }
 }
 
 fn numbers(group: &[Member]) -> Vec<usize> {

@@ -23,6 +23,8 @@ const WORK_PER_MEGABYTE: u64 = 600;
 pub struct Conditions {
     /// A run is stopped, as a timeout, after so many rounds of loops and calls.
     pub max_steps: u64,
+    /// A run is stopped when it has written so many bytes to one file or stream.
+    pub max_output: Option<usize>,
     /// What each byte of an uninitialised local variable holds.
     pub filler: u8,
 }
@@ -35,7 +37,9 @@ pub struct Trace {
     pub steps: u64,
     /// The bytes that the run with most output wrote.
     pub output: usize,
-    /// Whether a run was stopped at a limit.
+    /// Whether a run wrote to more than one file or stream.
+    pub has_side_output: bool,
+    /// Whether a run was stopped at a limit of time or memory.
     pub was_stopped: bool,
     /// Roughly the microseconds that they took, worked out from counts alone.
     pub work: u64,
@@ -87,13 +91,15 @@ impl<'a> Mutant<'a> {
         program: &'a Program,
         choices: &[(usize, usize)],
         is_traced: bool,
-        Conditions { max_steps, filler }: Conditions,
+        Conditions { max_steps, max_output, filler }: Conditions,
     ) -> Self {
         let choices: String =
             choices.iter().map(|(site, mutant)| format!(" {site} {mutant}")).collect();
-        let setting = format!("{max_steps} {} {filler}{choices}", u8::from(is_traced));
+        let for_reports = if is_traced { MAX_STDERR } else { 0 };
+        let max_bytes = max_output.map_or(0, |bytes| bytes.max(for_reports));
+        let setting = format!("{max_steps} {max_bytes} {} {filler}{choices}", u8::from(is_traced));
         // Runs whose environments have one length share a fork server, and a stack layout.
-        let setting = Some(format!("{setting:width$}", width = 40 + 12 * MAX_SWITCHED_SITES));
+        let setting = Some(format!("{setting:width$}", width = 60 + 12 * MAX_SWITCHED_SITES));
         Self { program, setting, is_traced, trace: Mutex::default() }
     }
 
@@ -131,7 +137,12 @@ impl<'a> Mutant<'a> {
         trace.runs += 1;
         trace.steps = trace.steps.max(steps);
         trace.output = trace.output.max(output);
-        trace.was_stopped |= !matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_));
+        trace.has_side_output |=
+            output_of(run).chain([&run.stderr[..]]).filter(|part| !part.is_empty()).count() > 1;
+        trace.was_stopped |= !matches!(
+            run.ending,
+            Ending::Exited(_) | Ending::Signalled(_) | Ending::OutputLimit { .. }
+        );
         trace.lost_reports |= run.stderr.len() > MAX_STDERR;
         trace.work += work + 900 + output as u64 / 40 + steps / 100;
         if self.is_traced && trace.samples.len() < MAX_SAMPLES {

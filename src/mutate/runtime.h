@@ -1,9 +1,9 @@
 /* Switches between the mutants of one program, and counts its steps. Valid C and C++.
 
-   GRIDGRADE_MUTANT holds numbers: the most steps, whether to report each site that is reached,
-   the byte for uninitialised variables, and then pairs of a site and its mutant. Reports go to
-   standard error at once, so that a crash loses none. No header is included and each name has a
-   prefix, since the student's own names and macros are in force here. */
+   GRIDGRADE_MUTANT holds numbers: the most steps, the most bytes in a file or 0, whether to report
+   each site that is reached, the byte for uninitialised variables, and then pairs of a site and its
+   mutant. Reports go to standard error at once, so that a crash loses none. No header is included
+   and each name has a prefix, since the student's own names and macros are in force here. */
 
 #ifndef GRIDGRADE_MUTANTS_H
 #define GRIDGRADE_MUTANTS_H
@@ -21,6 +21,7 @@ extern "C" {
 char* gridgrade_getenv(const char*) GRIDGRADE_LIBC(getenv);
 long gridgrade_strtol(const char*, char**, int) GRIDGRADE_LIBC(strtol);
 long gridgrade_write(int, const void*, unsigned long) GRIDGRADE_LIBC(write);
+int gridgrade_setrlimit(int, const void*) GRIDGRADE_LIBC(setrlimit);
 void gridgrade_exit(int) GRIDGRADE_LIBC(_exit);
 
 /* The mutant at the site that was last asked about. */
@@ -33,9 +34,11 @@ GRIDGRADE_SHARED struct gridgrade_state {
 
 GRIDGRADE_SHARED void gridgrade_start(void) {
     char* gg_rest = gridgrade_getenv("GRIDGRADE_MUTANT");
-    long gg_site;
+    long gg_site, gg_file_limits[2];
     gridgrade.gg_is_ready = 1;
     gridgrade.gg_max_steps = gridgrade_strtol(gg_rest, &gg_rest, 10);
+    gg_file_limits[0] = gg_file_limits[1] = gridgrade_strtol(gg_rest, &gg_rest, 10);
+    if (gg_file_limits[0]) gridgrade_setrlimit(1 /* RLIMIT_FSIZE */, gg_file_limits);
     gridgrade.gg_is_traced = gridgrade_strtol(gg_rest, &gg_rest, 10);
     gridgrade.gg_filler = gridgrade_strtol(gg_rest, &gg_rest, 10);
     while ((gg_site = gridgrade_strtol(gg_rest, &gg_rest, 10)) != 0) {

@@ -70,6 +70,13 @@ fn each_common_slip_is_undone_by_one_edit() {
         (Sort::Swap, "int r[] = {0, 1, 2}, c[] = {3, 4, 5};", "int r[] = {1, 0, 2}, c[] = {4, 3, 5};"),
         (Sort::Text, "cout << \"The totl is \" << n;", "cout << \"The total is \" << n;"),
         (Sort::Read, "while (!cin.eof()) { cin >> i; n += i; }", "while (!cin.eof()) { if (!(cin >> i)) break; n += i; }"),
+        (Sort::Constant, "int r[] = {0, 1, -1}, c[] = {0, 1, -1};", "int r[] = {0, 1, -1}, c[] = {0, -1, 1};"),
+        (Sort::Name, "if (a[i] < a[i - 1]) n = i;", "if (a[i] < a[n]) n = i;"),
+        (Sort::InitialValue, "int low = hp1 * 2; if (i < low) low = i;", "int low = 1000000000; if (i < low) low = i;"),
+        (Sort::Condition, "if (i > 0 && x && a[i] == 7) n++; if (i > 0 && x) n--;", "if (i > 0 && x && a[i] == 7) n++; if (i > 0 && x && a[i] == 7) n--;"),
+        (Sort::Placement, "for (i = 0; i < 9; i++) { n += a[i]; a[i] -= n; }", "for (i = 0; i < 9; i++) { n += a[i]; } for (i = 0; i < 9; i++) { a[i] -= n; }"),
+        (Sort::Placement, "while (i--) { if (a[i]) { x = 1; break; } } n++;", "while (i--) { if (a[i]) { x = 1; n++; break; } }"),
+        (Sort::MissingStatement, "int t = 0; while (i--) t++; n = t; for (;;) t += 2;", "int t = 0; while (i--) t++; n = t; t = 0; for (;;) t += 2;"),
         (Sort::Reference, "scanf(\"%d\", n);", "scanf(\"%d\", &n);"),
     ] {
         assert_eq!(sort_of(wrong, right), Some(sort), "{wrong}");

@@ -29,6 +29,8 @@ pub struct Baseline {
     steps_per_byte: u64,
     /// The most steps that it takes to work out a short output.
     steps_of_short_runs: u64,
+    /// Whether a right run may write far more than is expected, as one with debugging output does.
+    is_wordy: bool,
 }
 
 impl Baseline {
@@ -69,6 +71,7 @@ impl Baseline {
             filler,
             steps_per_byte: 2,
             steps_of_short_runs: 0,
+            is_wordy: parent.is_some_and(|parent| parent.is_wordy),
         };
         for (index, test) in tests.iter().enumerate() {
             if baseline.work > MAX_WORK {
@@ -85,10 +88,14 @@ impl Baseline {
                 None if always_ends || verdict == Some(Verdict::Pass) => PATIENT_STEPS,
                 None => 10 * FREE_STEPS + 8 * test.expected().len() as u64,
             };
-            let traced = mutator.traced(Conditions { max_steps, filler });
+            let max_output =
+                baseline.max_output(&**test).filter(|_| verdict != Some(Verdict::Pass));
+            let traced = mutator.traced(Conditions { max_steps, max_output, filler });
             let passes = test.passes(&traced).unwrap_or(false);
             let trace = traced.into_trace();
             baseline.learn_from(&trace);
+            baseline.is_wordy |= trace.has_side_output && !trace.was_stopped
+                || passes && baseline.max_output(&**test).is_some_and(|most| trace.output > most);
             let misleads = match parent {
                 Some(parent) => matches!(parent.outcomes.get(index), Some(None)),
                 None => !passes && verdict == Some(Verdict::Pass) && filler == 0,
@@ -125,7 +132,14 @@ impl Baseline {
 
     /// For an input that is not a test's.
     pub fn any_input(&self) -> Conditions {
-        Conditions { max_steps: 10 * FREE_STEPS + 3 * self.steps_of_short_runs, filler: 0 }
+        let max_steps = 10 * FREE_STEPS + 3 * self.steps_of_short_runs;
+        Conditions { max_steps, max_output: None, filler: 0 }
+    }
+
+    /// Most mutants of a simulation never reach its end, and this stops them sooner than steps do.
+    fn max_output(&self, test: &dyn Test) -> Option<usize> {
+        let expected = test.expected().len();
+        (expected > LONG_OUTPUT && !self.is_wordy).then_some(2 * expected)
     }
 
     /// Enough steps for a mended program, and few enough that one which hangs costs little.
@@ -134,6 +148,6 @@ impl Baseline {
         let outcome = index.and_then(|index| self.outcomes.get(index)?.as_ref());
         let known = outcome.filter(|it| it.passes).map_or(0, |it| it.trace.steps);
         let max_steps = FREE_STEPS + (to_write + 3 * self.steps_of_short_runs).max(3 * known);
-        Conditions { max_steps, filler: self.filler }
+        Conditions { max_steps, max_output: self.max_output(test), filler: self.filler }
     }
 }

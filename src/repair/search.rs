@@ -95,6 +95,7 @@ impl<'a> Search<'a> {
         let Some(first) = self.open_first()? else { return Ok(None) };
         self.budget = self.budget.min(BASE_WORK + WORK_PER_BYTE * first.mutator.size() as u64);
         let mut versions = vec![first];
+        let precompiled = OnceCell::new();
         while !self.is_spent() {
             let may_build_singly = self.single_builds < MAX_SINGLE_BUILDS;
             let next_batch = |(position, version): (usize, &Version)| {
@@ -116,6 +117,10 @@ impl<'a> Search<'a> {
                 if let Some(found) = self.try_batch(&mut versions[position], position, batch)? {
                     return Ok(Some(found));
                 }
+                // Without it the many builds to come are only slower.
+                precompiled.get_or_init(|| {
+                    drop(self.repairer.builder.precompile_for_edits(self.judged.files));
+                });
             } else {
                 break;
             }

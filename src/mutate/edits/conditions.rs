@@ -1,6 +1,6 @@
 //! A test that a condition lacks, or a condition that a statement lacks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::twins::{
     MAX_COPIES, MAX_TOKENS, Renaming, counterparts, likeliest, renaming, shape, transplant,
@@ -9,6 +9,7 @@ use super::{Change, Node, Proposer, Sort, parenthesised};
 
 pub fn propose(proposer: &mut Proposer, outputs: &[&[u8]]) {
     missing_tests(proposer);
+    tests_of_twins(proposer);
     missing_guards(proposer);
     if let Some(largest) = largest_number(outputs) {
         missing_limits(proposer, largest);
@@ -103,6 +104,40 @@ fn missing_tests<'a>(proposer: &mut Proposer<'a>) {
             );
         }
         missing_character(proposer, condition);
+    }
+}
+
+/// The operands of a chain of `&&` or of `||`.
+fn links<'a>(chain: Node<'a>) -> Vec<Node<'a>> {
+    let is_chain = |it: &Node| it.is_logical() && it.operator() == chain.operator();
+    let lefts = std::iter::successors(Some(chain), |it| it.field("left").filter(|_| is_chain(it)));
+    let mut links: Vec<_> =
+        lefts.filter_map(|it| if is_chain(&it) { it.field("right") } else { Some(it) }).collect();
+    links.reverse();
+    links
+}
+
+/// Makes a condition whole where another has all of its tests and one more.
+fn tests_of_twins(proposer: &mut Proposer) {
+    let conditions: Vec<_> =
+        proposer.nodes.iter().copied().filter(|it| it.is_condition()).collect();
+    let spelt = |chain: Node| links(chain).into_iter().map(Node::spelling).collect::<BTreeSet<_>>();
+    let chains: Vec<_> = conditions
+        .iter()
+        .filter(|it| it.is_logical())
+        .take(40 * MAX_COPIES)
+        .map(|&it| (it, spelt(it)))
+        .collect();
+    for condition in conditions {
+        let own = spelt(condition);
+        let twins =
+            chains.iter().filter(|(_, tests)| tests.len() == own.len() + 1 && own.is_subset(tests));
+        for &(twin, _) in twins.take(MAX_COPIES) {
+            if let Some(whole) = transplant(proposer, twin, condition, &Renaming::new()) {
+                let likelihood = if own.len() > 1 { 0.8 } else { 0.4 };
+                proposer.replace(Sort::Condition, likelihood, condition, whole);
+            }
+        }
     }
 }
 

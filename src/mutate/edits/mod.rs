@@ -111,9 +111,18 @@ impl Proposer<'_> {
     }
 
     fn push(&mut self, edit: Edit) {
-        if self.edits.len() < MAX_EDITS {
+        if self.edits.len() < MAX_EDITS && !self.repeats_a_label(&edit) {
             self.edits.push(edit);
         }
+    }
+
+    /// Two equal `case` labels do not compile, which would cost their batch a second build.
+    fn repeats_a_label(&self, edit: &Edit) -> bool {
+        let [change] = &edit.changes[..] else { return false };
+        let label = self.sources[change.anchor.file].node(change.anchor.index);
+        let switch = label.parent().filter(|it| it.is("case_statement")).and_then(Node::parent);
+        let mut labels = switch.into_iter().flat_map(Node::children);
+        labels.any(|case| case.field("value").is_some_and(|it| it.text() == change.text))
     }
 }
 

@@ -189,6 +189,7 @@ fn assignment(proposer: &mut Proposer, node: Node, left: Node, right: Node) {
     if scopes.is_number(left) {
         let others: &[_] = match node.operator() {
             "=" if right.mentions(left.text()) => &[],
+            "=" if right.text() == "1" => &[("+=", 0.4), ("-=", 0.1)],
             "=" => &[("+=", 0.2), ("-=", 0.05)],
             "+=" | "-=" => &[("+=", 0.7), ("-=", 0.7), ("=", 0.4), ("*=", 0.1)],
             _ if scopes.has_type(left, "int") => {

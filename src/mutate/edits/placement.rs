@@ -21,6 +21,88 @@ pub fn propose(proposer: &mut Proposer, node: Node) {
         if let Some(body) = body_of(statement) {
             move_out(proposer, statement, body);
             move_in(proposer, statement, body, before, after.first().copied());
+            split(proposer, statement, body);
+        }
+        if let Some(&next) = after.first().filter(|it| it.is("expression_statement")) {
+            move_into_inner_branch(proposer, statement, next);
+        }
+    }
+    missing_resets(proposer, &statements);
+}
+
+/// Two passes that were written as one loop.
+fn split(proposer: &mut Proposer, owner: Node, body: Node) {
+    let inside = body.statements();
+    if !owner.is("for_statement") || inside.len() > 2 * REACH {
+        return;
+    }
+    let header = &owner.source.text[owner.start()..body.start()];
+    for (position, &second) in inside.iter().enumerate().skip(1) {
+        let is_declared_earlier = |name: Node| {
+            proposer
+                .scopes
+                .resolve(name)
+                .is_some_and(|it| body.contains(it.name) && it.name.start() < second.start())
+        };
+        let (first_pass, second_pass) = inside.split_at(position);
+        if first_pass.iter().any(|it| it.is_statement())
+            && !second_pass.iter().flat_map(|it| it.tokens()).any(is_declared_earlier)
+        {
+            let gap = inside[position - 1].end()..inside[position - 1].end();
+            let text = format!("{0}}}{0}{header}{{", owner.separator());
+            proposer.add_at(second, Sort::Placement, 0.15, [Change::within(owner, gap, text)]);
+        }
+    }
+}
+
+/// A step that follows a search, but belongs where the search succeeds.
+fn move_into_inner_branch(proposer: &mut Proposer, owner: Node, moved: Node) {
+    let branches = owner
+        .descendants()
+        .skip(1)
+        .filter(|it| it.is("if_statement") && !it.parent_is("else_clause"));
+    for branch in branches.filter_map(|it| it.field("consequence")).take(REACH) {
+        let Some(&last) = branch.statements().last() else { continue };
+        let is_jump = matches!(last.kind(), "break_statement" | "return_statement");
+        let insert = if is_jump { Change::insert_before } else { Change::insert_after };
+        if can_stand_at(proposer, moved, last) {
+            let changes = [insert(last, moved.text()), Change::remove(moved)];
+            proposer.add_at(moved, Sort::Placement, 0.15, changes);
+        }
+    }
+}
+
+/// A flag, a count or a best so far that serves a second time without being set back.
+fn missing_resets(proposer: &mut Proposer, statements: &[Node]) {
+    let scopes = proposer.scopes;
+    let changes = |statement: Node, name: &str| {
+        statement.tokens().any(|it| it.text() == name && scopes.is_written(it))
+    };
+    for (position, &statement) in statements
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.is_statement() && !it.is("expression_statement"))
+    {
+        let before = &statements[..position];
+        for variable in
+            scopes.visible_at(statement).filter(|it| it.of_type.rank == 0 && !it.is_constant)
+        {
+            let name = variable.name.text();
+            let assigned = before.iter().filter_map(|it| {
+                it.children().next().filter(|it| it.operator() == "=")?.operands()
+            });
+            let assigned =
+                assigned.filter(|(left, _)| left.text() == name).map(|(_, value)| value).next();
+            let is_fixed = |value: &Node| {
+                value.is_literal() || scopes.resolve(*value).is_some_and(|it| it.is_constant)
+            };
+            let Some(start) = assigned.or(variable.value).filter(is_fixed) else { continue };
+            let was_used = before.iter().any(|&it| it.start() > start.end() && changes(it, name));
+            if was_used && changes(statement, name) {
+                let reset =
+                    Change::insert_before(statement, &format!("{name} = {};", start.text()));
+                proposer.add(Sort::MissingStatement, 0.35, [reset]);
+            }
         }
     }
 }

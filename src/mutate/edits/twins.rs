@@ -22,6 +22,35 @@ pub fn propose(proposer: &mut Proposer) {
     favour_familiar_code(proposer);
     missing_statements(proposer);
     missing_calls(proposer);
+    arguments_of_twins(proposer);
+}
+
+/// A call with the arguments of another call to that function, where they differ in two or three.
+fn arguments_of_twins<'a>(proposer: &mut Proposer<'a>) {
+    let scopes = proposer.scopes;
+    let mut calls = BTreeMap::<&str, Vec<Node<'a>>>::new();
+    for &call in &proposer.nodes {
+        if let Some(called) = scopes.called_by(call) {
+            calls.entry(called.name).or_default().push(call);
+        }
+    }
+    for calls in calls.values() {
+        for &call in calls {
+            let own = call.arguments();
+            for twin in calls.iter().filter(|&&twin| twin != call).take(MAX_COPIES) {
+                let pairs = own.iter().zip(twin.arguments());
+                let copy = |(&old, new): (&Node, Node)| {
+                    Some(Change::replace(old, transplant(proposer, new, call, &Renaming::new())?))
+                };
+                let differing = pairs.filter(|(old, new)| old.spelling() != new.spelling());
+                let changes: Vec<_> =
+                    differing.map(copy).collect::<Option<_>>().unwrap_or_default();
+                if (2..=3).contains(&changes.len()) && changes.len() < own.len() {
+                    proposer.add(Sort::Name, 0.5 / calls.len() as f64, changes);
+                }
+            }
+        }
+    }
 }
 
 /// An edit is likelier where it turns code that is found nowhere else into code that is.

@@ -144,7 +144,7 @@ impl<'a> Mutant<'a> {
             Ending::Exited(_) | Ending::Signalled(_) | Ending::OutputLimit { .. }
         );
         trace.lost_reports |= run.stderr.len() > MAX_STDERR;
-        trace.work += work + 900 + output as u64 / 40 + steps / 100;
+        trace.work += work + 900 + output as u64 / 40 + steps / 60;
         if self.is_traced && trace.samples.len() < MAX_SAMPLES {
             trace.samples.push((input.clone(), hash_of_output(run)));
         }

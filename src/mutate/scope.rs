@@ -2,6 +2,7 @@
 //!
 //! The table only keeps most ill-typed edits from being proposed. The compiler has the last word.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::syntax::{Node, Source};
@@ -118,6 +119,7 @@ pub struct Scopes<'a> {
     pub variables: Vec<Variable<'a>>,
     pub signatures: Vec<Signature<'a>>,
     by_name: HashMap<&'a str, Vec<usize>>,
+    unused: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Scopes<'a> {
@@ -128,7 +130,8 @@ impl<'a> Scopes<'a> {
         for (index, variable) in variables.iter().enumerate() {
             by_name.entry(variable.name.text()).or_default().push(index);
         }
-        Self { variables, signatures: nodes().filter_map(signature_of).collect(), by_name }
+        let signatures = nodes().filter_map(signature_of).collect();
+        Self { variables, signatures, by_name, unused: OnceCell::new() }
     }
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Variable<'a>> {
@@ -155,6 +158,17 @@ impl<'a> Scopes<'a> {
             variable.is_visible_at(place)
                 && self.find(variable.name.text(), place).is_some_and(|it| it.name == variable.name)
         })
+    }
+
+    /// The locals and parameters that are declared and then never named.
+    pub fn unused_at(&self, place: Node) -> impl Iterator<Item = &Variable<'a>> {
+        let is_unused = |&index: &usize| {
+            let Variable { name, block, .. } = self.variables[index];
+            block.is_some_and(|it| !it.tokens().any(|it| it != name && it.text() == name.text()))
+        };
+        let unused =
+            self.unused.get_or_init(|| (0..self.variables.len()).filter(is_unused).collect());
+        unused.iter().map(|&index| &self.variables[index]).filter(move |it| it.is_visible_at(place))
     }
 
     pub fn called_by(&self, call: Node) -> Option<&Signature<'a>> {

@@ -77,6 +77,12 @@ fn each_common_slip_is_undone_by_one_edit() {
         (Sort::Placement, "for (i = 0; i < 9; i++) { n += a[i]; a[i] -= n; }", "for (i = 0; i < 9; i++) { n += a[i]; } for (i = 0; i < 9; i++) { a[i] -= n; }"),
         (Sort::Placement, "while (i--) { if (a[i]) { x = 1; break; } } n++;", "while (i--) { if (a[i]) { x = 1; n++; break; } }"),
         (Sort::MissingStatement, "int t = 0; while (i--) t++; n = t; for (;;) t += 2;", "int t = 0; while (i--) t++; n = t; t = 0; for (;;) t += 2;"),
+        (Sort::Constant, "if (hp1 < n) i++; if (hp2 < 5) i--;", "if (hp1 < n) i++; if (hp2 < n) i--;"),
+        (Sort::Arithmetic, "int up = hp1 - i, over = hp2 - i; n = up + over;", "int up = hp1 - i, over = hp2 - i; n = up * up + over * over;"),
+        (Sort::Condition, "if (abs(i) + abs(n) <= 1) n++;", "if ((abs(i) <= 1 && abs(n) <= 1)) n++;"),
+        (Sort::Condition, "if (i < 1) n++; else if (x < 1) n--; else n = 0;", "if (i < 1 && !(x < 1)) n++; else if (x < 1 && !(i < 1)) n--; else n = 0;"),
+        (Sort::Else, "bool ok = true; if (i) n++; if (ok) n--;", "bool ok = true; if (i) n++; else ok = false; if (ok) n--;"),
+        (Sort::MissingStatement, "int ours = 1, theirs = 2; n += ours;", "int ours = 1, theirs = 2; n += ours; n += theirs;"),
         (Sort::Reference, "scanf(\"%d\", n);", "scanf(\"%d\", &n);"),
     ] {
         assert_eq!(sort_of(wrong, right), Some(sort), "{wrong}");

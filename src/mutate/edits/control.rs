@@ -113,6 +113,7 @@ fn branch(proposer: &mut Proposer, node: Node) {
         }
     }
     stray_semicolon(proposer, body);
+    both_hold(proposer, node);
     let is_else_if = node.parent_is("else_clause");
     match (node.field("alternative"), node.alternative()) {
         (Some(clause), Some(alternative)) => {
@@ -147,6 +148,18 @@ fn branch(proposer: &mut Proposer, node: Node) {
                 );
             }
         }
+    }
+}
+
+/// Two branches that can both hold, which is a case for the last `else`.
+fn both_hold(proposer: &mut Proposer, node: Node) {
+    let next = node.alternative().filter(|it| it.alternative().is_some());
+    let Some((first, second)) = node.condition().zip(next.and_then(Node::condition)) else {
+        return;
+    };
+    if first.is_comparison() && first.operator() == second.operator() {
+        let only = |own: Node, other: Node| Change::suffix(own, format!(" && !({})", other.text()));
+        proposer.add(Sort::Condition, 0.2, [only(first, second), only(second, first)]);
     }
 }
 

@@ -6,7 +6,9 @@
 mod conditions;
 mod control;
 mod declarations;
+mod formulas;
 mod io;
+mod omissions;
 mod operands;
 mod operators;
 mod placement;
@@ -40,7 +42,9 @@ pub fn propose(sources: &[Source], outputs: &[&[u8]]) -> Vec<Edit> {
     for node in proposer.nodes.clone() {
         operators::propose(&mut proposer, node);
         operands::propose(&mut proposer, node);
+        formulas::propose(&mut proposer, node);
         control::propose(&mut proposer, node);
+        omissions::propose(&mut proposer, node);
         placement::propose(&mut proposer, node);
         io::propose(&mut proposer, node);
     }

@@ -41,73 +41,10 @@ pub fn propose(proposer: &mut Proposer, node: Node) {
             for pair in items.windows(2).take(MAX_ALTERNATIVES) {
                 swap(proposer, 0.2, Some((pair[0], pair[1])));
             }
-            mirror(proposer, node, &items);
         }
         _ => {}
     }
     adjust(proposer, node);
-    other_value(proposer, node);
-}
-
-/// A table of offsets with every sign the other way, likeliest where it is a copy of another.
-fn mirror(proposer: &mut Proposer, table: Node, items: &[Node]) {
-    let negated =
-        |item: &Node| Some(Change::replace(*item, (-item.text().parse::<i64>().ok()?).to_string()));
-    let offsets = items.iter().filter(|item| item.text() != "0");
-    let Some(changes) = offsets.map(negated).collect::<Option<Vec<_>>>() else { return };
-    let is_copy = proposer.nodes.iter().any(|&other| {
-        other != table && other.is("initializer_list") && other.spelling() == table.spelling()
-    });
-    proposer.add(Sort::Constant, if is_copy { 1.0 } else { 0.3 }, changes);
-}
-
-/// A worked-out value where a variable or a plain start belongs: `a[i - 1]` for `a[best]`, or a
-/// search for the smallest that starts from a real value.
-fn other_value(proposer: &mut Proposer, node: Node) {
-    let scopes = proposer.scopes;
-    let is_worked_out =
-        matches!(node.kind(), "binary_expression" | "call_expression" | "subscript_expression");
-    if !is_worked_out && !node.is("identifier") || !scopes.is_number(node) {
-        return;
-    }
-    let owner = node.parent().filter(|it| {
-        it.is("init_declarator") && node.role() == "value"
-            || it.operator() == "=" && node.role() == "right"
-    });
-    if let Some(name) = owner.and_then(|it| it.children().next()).filter(|it| it.is("identifier")) {
-        let is_bound = |test: Node| {
-            test.is_binary(&["<", "<=", ">", ">="])
-                && test.children().any(|side| side.text() == name.text())
-        };
-        let is_best_so_far = |branch: Node| {
-            let body = branch.field("consequence").into_iter().flat_map(Node::tokens);
-            branch.start() > node.end()
-                && branch.condition().is_some_and(|it| it.descendants().any(is_bound))
-                && body.filter(|it| it.text() == name.text()).any(|it| scopes.is_written(it))
-        };
-        let mut code = node.function().into_iter().flat_map(Node::descendants);
-        if code.any(|it| it.is("if_statement") && is_best_so_far(it)) {
-            proposer.replace(Sort::InitialValue, 0.5, node, "1000000000");
-            proposer.replace(Sort::InitialValue, 0.2, node, "-1000000000");
-        }
-    }
-    let is_compared = node.parent().is_some_and(Node::is_comparison);
-    let is_neighbour = node.is_subscript() && node.is_binary(&["+", "-"]);
-    if !(is_neighbour || is_compared && is_worked_out) {
-        return;
-    }
-    // What the branch sets is what its test was meant to remember.
-    let branch = node.ancestors().find(|it| it.condition().is_some_and(|test| test.contains(node)));
-    let body = branch.and_then(|it| it.field("consequence")).into_iter().flat_map(Node::tokens);
-    let set = body.filter(|&name| name.is("identifier") && scopes.is_written(name));
-    for name in set.take(MAX_ALTERNATIVES) {
-        let fits = scopes
-            .find(name.text(), node)
-            .is_some_and(|it| it.of_type.is_number() && (is_compared || it.of_type.is("int")));
-        if fits {
-            proposer.replace(Sort::Name, 0.3, node, name.text());
-        }
-    }
 }
 
 /// A number that is printed as it stands is an answer typed in, and no slip.

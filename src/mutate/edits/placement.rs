@@ -27,7 +27,6 @@ pub fn propose(proposer: &mut Proposer, node: Node) {
             move_into_inner_branch(proposer, statement, next);
         }
     }
-    missing_resets(proposer, &statements);
 }
 
 /// Two passes that were written as one loop.
@@ -68,41 +67,6 @@ fn move_into_inner_branch(proposer: &mut Proposer, owner: Node, moved: Node) {
         if can_stand_at(proposer, moved, last) {
             let changes = [insert(last, moved.text()), Change::remove(moved)];
             proposer.add_at(moved, Sort::Placement, 0.15, changes);
-        }
-    }
-}
-
-/// A flag, a count or a best so far that serves a second time without being set back.
-fn missing_resets(proposer: &mut Proposer, statements: &[Node]) {
-    let scopes = proposer.scopes;
-    let changes = |statement: Node, name: &str| {
-        statement.tokens().any(|it| it.text() == name && scopes.is_written(it))
-    };
-    for (position, &statement) in statements
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.is_statement() && !it.is("expression_statement"))
-    {
-        let before = &statements[..position];
-        for variable in
-            scopes.visible_at(statement).filter(|it| it.of_type.rank == 0 && !it.is_constant)
-        {
-            let name = variable.name.text();
-            let assigned = before.iter().filter_map(|it| {
-                it.children().next().filter(|it| it.operator() == "=")?.operands()
-            });
-            let assigned =
-                assigned.filter(|(left, _)| left.text() == name).map(|(_, value)| value).next();
-            let is_fixed = |value: &Node| {
-                value.is_literal() || scopes.resolve(*value).is_some_and(|it| it.is_constant)
-            };
-            let Some(start) = assigned.or(variable.value).filter(is_fixed) else { continue };
-            let was_used = before.iter().any(|&it| it.start() > start.end() && changes(it, name));
-            if was_used && changes(statement, name) {
-                let reset =
-                    Change::insert_before(statement, &format!("{name} = {};", start.text()));
-                proposer.add(Sort::MissingStatement, 0.35, [reset]);
-            }
         }
     }
 }

@@ -244,10 +244,11 @@ fn missing_statements(proposer: &mut Proposer) {
             }
             if is_copyable(here) {
                 for renaming in counterparts(proposer, here) {
-                    offer(
-                        transplant(proposer, here, here, &renaming),
-                        if is_after { 0.12 } else { 0.1 },
-                    );
+                    let mut unused = proposer.scopes.unused_at(here).map(|it| it.name.text());
+                    let is_called_for = unused.any(|name| renaming.values().any(|it| *it == name));
+                    let likelihood =
+                        if is_after { 0.12 } else { 0.1 } * if is_called_for { 6.0 } else { 1.0 };
+                    offer(transplant(proposer, here, here, &renaming), likelihood);
                 }
             }
             if is_after && slot.next.is_none() {
@@ -295,7 +296,22 @@ pub fn counterparts<'a>(proposer: &Proposer<'a>, code: Node<'a>) -> Vec<Renaming
             }
         }
     }
-    by_difference.into_values().collect()
+    let mut renamings: Vec<_> = by_difference.into_values().collect();
+    renamings.extend(Some(onto_unused(proposer, code)).filter(|it| !it.is_empty()));
+    renamings
+}
+
+/// Gives each variable that is never used the part of the nearest earlier one of its type.
+fn onto_unused<'a>(proposer: &Proposer<'a>, code: Node<'a>) -> Renaming<'a> {
+    let scopes = proposer.scopes;
+    let model = |unused: &Variable<'a>| {
+        let used =
+            code.tokens().filter(|it| it.is("identifier")).filter_map(|it| scopes.resolve(it));
+        let alike =
+            used.filter(|it| it.of_type == unused.of_type && it.name.start() < unused.name.start());
+        Some((alike.max_by_key(|it| it.name.start())?.name.text(), unused.name.text()))
+    };
+    scopes.unused_at(code).filter_map(model).collect()
 }
 
 /// Steps that are often forgotten at the end of a block: counting on, and noting a new best.

@@ -46,12 +46,19 @@ pub struct Trace {
     /// The first inputs, each with a hash of its output.
     pub samples: Vec<(Input, blake3::Hash)>,
     pub(super) sites: BTreeSet<usize>,
+    /// Those that were first reached since the count of steps last doubled.
+    late_sites: BTreeSet<usize>,
     pub(super) lost_reports: bool,
 }
 
 impl Trace {
     pub fn covers_the_same_as(&self, other: &Self) -> bool {
         self.sites == other.sites
+    }
+
+    /// As if the runs had reached only the code that they came to near their end.
+    pub fn ending(&self) -> Self {
+        Self { sites: self.late_sites.clone(), ..Self::default() }
     }
 }
 
@@ -125,8 +132,14 @@ impl<'a> Mutant<'a> {
                 .rev()
                 .fold(0, |number, digit| 10 * number + u64::from(digit - b'0'));
             match &report[1] {
-                b"R" => drop(trace.sites.insert(number as usize)),
-                b"S" => steps = number,
+                b"R" => {
+                    trace.sites.insert(number as usize);
+                    trace.late_sites.insert(number as usize);
+                }
+                b"S" => {
+                    steps = number;
+                    trace.late_sites.clear();
+                }
                 _ => (steps, run.ending) = (number, Ending::CpuTimeout { seconds: 0.0 }),
             }
         }

@@ -19,6 +19,8 @@ const MAX_TARGETS: usize = 4;
 const SECOND_CHANCE: f64 = 0.12;
 /// A failing test that costs more microseconds than this is worth making smaller.
 const WORTH_SHRINKING: u64 = 1600;
+/// If even the smallest failure costs this much, its end is likely to be what fails.
+const LONG_RUN: u64 = 30_000;
 
 pub struct Version<'a> {
     pub mutator: Mutator<'a>,
@@ -121,12 +123,16 @@ impl<'a> Version<'a> {
         }
         let count = |reached: Vec<bool>| reached.into_iter().filter(|&it| it).count() as f64;
         let failures = self.targets.len() as f64;
+        let smallest = Some(&self.targets[0].trace).filter(|it| it.runs == 1 && it.work > LONG_RUN);
+        let ending = smallest.map(Trace::ending);
         let score = |edit: &Edit| {
+            let lateness =
+                if self.mutator.reached_by(edit, &ending) == [true] { 30.0 } else { 1.0 };
             let failed =
                 count(self.mutator.reached_by(edit, self.targets.iter().map(|it| &it.trace)));
             let passed = count(self.mutator.reached_by(edit, self.baseline.passing()));
             let could_mend_all = if failed == failures { 1.0 } else { 0.3 };
-            edit.likelihood * could_mend_all * failed * failed
+            edit.likelihood * lateness * could_mend_all * failed * failed
                 / (failures * (failed + passed)).max(1.0)
         };
         let mut ranked: Vec<_> =

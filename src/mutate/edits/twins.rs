@@ -357,15 +357,21 @@ fn missing_calls<'a>(proposer: &mut Proposer<'a>) {
             it.is("expression_statement")
                 && it.children().any(|call| scopes.called_by(call).is_some())
         };
-        let calls: BTreeMap<_, _> =
-            function.descendants().filter(is_call).map(|it| (it.spelling(), it)).collect();
+        let statements: Vec<_> = function.descendants().filter(is_call).collect();
+        let calls: BTreeMap<_, _> = statements.iter().map(|&it| (it.spelling(), it)).collect();
         for here in function.descendants().filter(|it| it.is_statement() && it.is_in_list()) {
             let is_outermost = here.parent().and_then(Node::parent) == Some(function);
             let copies = calls.values().filter(|&&call| call != here).take(MAX_COPIES);
-            let copies =
-                copies.filter_map(|&call| transplant(proposer, call, here, &Renaming::new()));
-            let copies =
-                copies.map(|call| (call, if here.is_loop() && is_outermost { 0.3 } else { 0.03 }));
+            let copy = |call| transplant(proposer, call, here, &Renaming::new());
+            let precedes_a_loop = here.is_loop() && is_outermost;
+            // What a loop prints in each round may be due once before it, and take two calls.
+            let pairs = statements.windows(2).filter(|pair| {
+                precedes_a_loop && here.contains(pair[0]) && pair[0].parent() == pair[1].parent()
+            });
+            let pairs = pairs
+                .filter_map(|pair| Some([copy(pair[0])?, copy(pair[1])?].join(&here.separator())));
+            let copies = copies.filter_map(|&call| copy(call)).chain(pairs);
+            let copies = copies.map(|call| (call, if precedes_a_loop { 0.3 } else { 0.03 }));
             let is_elsewhere = |it: &&&Signature| it.node != function;
             let first_calls = unused
                 .iter()

@@ -11,9 +11,14 @@ use crate::text;
 
 /// The error says what does not fit.
 pub fn patched(files: &Files, patch: &[u8]) -> Result<Files, String> {
-    // A patch typed into an editor or a browser has lost the file's line ends and encoding.
+    // A patch typed into an editor or a browser has lost the file's line ends, the spaces before
+    // them, and its encoding.
     let as_text = |bytes: &[u8]| {
-        text::decode(bytes).lines().flat_map(|line| [line, "\n"]).collect::<String>().into_bytes()
+        text::decode(bytes)
+            .lines()
+            .flat_map(|line| [line.trim_end(), "\n"])
+            .collect::<String>()
+            .into_bytes()
     };
     let fixed = apply_diff(files, patch, <[u8]>::to_vec)
         .or_else(|_| apply_diff(files, &as_text(patch), as_text));
@@ -73,7 +78,7 @@ fn recounted(patch: &[u8]) -> Vec<u8> {
         text::byte_pattern(r"(?m-u)^@@ -([0-9]+)(?:,[0-9]+)? \+([0-9]+)(?:,[0-9]+)? @@.*\n")
     });
     static END: LazyLock<Regex> = LazyLock::new(|| {
-        text::byte_pattern(r"(?m-u)^(@@ |--- .*\n\+\+\+ |diff |Only in |Index: |-- $|[\r\n]*\z)")
+        text::byte_pattern(r"(?m-u)^(@@ |--- .*\n\+\+\+ |diff |Only in |Index: |-- ?$|[\r\n]*\z)")
     });
     let header = |hunk: &regex::bytes::Captures| {
         let rest = &patch[hunk.get_match().end()..];

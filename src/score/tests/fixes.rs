@@ -35,6 +35,8 @@ fn a_typed_patch_fits_a_file_from_windows() {
     let typed = patch("a/src/a.cpp", "b/src/a.cpp");
     assert_eq!(patched(&files(b"one\r\ntwo\r\n"), typed.as_bytes()), Ok(files(b"one\n2\n")));
     assert_eq!(patched(&files(b"one\ntwo"), typed.as_bytes()), Ok(files(b"one\n2\n")));
+    let padded = typed.replace('\n', " \n");
+    assert_eq!(patched(&files(b"one\t\ntwo\n"), padded.as_bytes()), Ok(files(b"one\n2\n")));
 }
 
 #[test]

@@ -157,3 +157,23 @@ fn a_parameter_that_lacks_its_ampersand_is_found_with_its_prototype() {
     );
     assert!(repair["patch"].is_null(), "a student is not given the patch");
 }
+
+#[test]
+fn a_game_that_never_ends_is_repaired_with_or_without_debugging_output() {
+    let dir = TestDir::with_repair();
+    for (id, debugging) in [("quiet", ""), ("wordy", " cerr << string(20000, '.');")] {
+        dir.copy("submissions/castle/correct", &format!("class/{id}"));
+        let source = format!("class/{id}/castle.cpp");
+        dir.patch(&source, "health--;", "health++;");
+        dir.patch(&source, "step++;", &format!("step++;{debugging}"));
+    }
+    dir.copy("cases/castle/assignment.toml", "pack/assignment.toml");
+    dir.copy("cases/castle/detail-26.txt", "pack/near.txt");
+    let results = dir.grade(&["./pack", "class", "--no-sanitize", "--no-shrink"]);
+    let attack = include_str!("../../../submissions/castle/correct/castle.cpp")
+        .lines()
+        .position(|line| line.contains("health--"));
+    for id in ["quiet", "wordy"] {
+        assert_eq!(lines(student(&results, id)), [attack.unwrap() as u64 + 1], "{id}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::twins::{
+use super::copying::{
     MAX_COPIES, MAX_TOKENS, Renaming, counterparts, likeliest, renaming, shape, transplant,
 };
 use super::{Change, Node, Proposer, Sort, parenthesised};
@@ -107,29 +107,26 @@ fn missing_tests<'a>(proposer: &mut Proposer<'a>) {
     }
 }
 
-/// The operands of a chain of `&&` or of `||`.
-fn links<'a>(chain: Node<'a>) -> Vec<Node<'a>> {
+/// How each operand of a chain of `&&` or of `||` is spelt.
+fn links(chain: Node) -> BTreeSet<String> {
     let is_chain = |it: &Node| it.is_logical() && it.operator() == chain.operator();
     let lefts = std::iter::successors(Some(chain), |it| it.field("left").filter(|_| is_chain(it)));
-    let mut links: Vec<_> =
-        lefts.filter_map(|it| if is_chain(&it) { it.field("right") } else { Some(it) }).collect();
-    links.reverse();
-    links
+    let operands = lefts.filter_map(|it| if is_chain(&it) { it.field("right") } else { Some(it) });
+    operands.map(Node::spelling).collect()
 }
 
 /// Makes a condition whole where another has all of its tests and one more.
 fn tests_of_twins(proposer: &mut Proposer) {
     let conditions: Vec<_> =
         proposer.nodes.iter().copied().filter(|it| it.is_condition()).collect();
-    let spelt = |chain: Node| links(chain).into_iter().map(Node::spelling).collect::<BTreeSet<_>>();
     let chains: Vec<_> = conditions
         .iter()
         .filter(|it| it.is_logical())
         .take(40 * MAX_COPIES)
-        .map(|&it| (it, spelt(it)))
+        .map(|&it| (it, links(it)))
         .collect();
     for condition in conditions {
-        let own = spelt(condition);
+        let own = links(condition);
         let twins =
             chains.iter().filter(|(_, tests)| tests.len() == own.len() + 1 && own.is_subset(tests));
         for &(twin, _) in twins.take(MAX_COPIES) {

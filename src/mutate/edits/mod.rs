@@ -1,10 +1,12 @@
-//! Proposes edits. Each file here undoes one family of slips.
+//! Proposes edits. Each file here but `copying` undoes one family of slips.
 //!
 //! The likelihoods are estimates. They decide only the order in which edits are tried, and so
 //! which of two edits that both mend a program is reported.
 
+mod calls;
 mod conditions;
 mod control;
+mod copying;
 mod declarations;
 mod formulas;
 mod io;
@@ -53,6 +55,7 @@ pub fn propose(sources: &[Source], outputs: &[&[u8]]) -> Vec<Edit> {
     conditions::propose(&mut proposer, outputs);
     repeats::propose(&mut proposer);
     twins::propose(&mut proposer);
+    calls::propose(&mut proposer);
 
     let mut edits = proposer.edits;
     edits.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));

@@ -1,6 +1,6 @@
 //! A step that the program's own variables show to be missing: a reset, or the setting of a flag.
 
-use super::twins::MAX_COPIES;
+use super::copying::MAX_COPIES;
 use super::{Change, Node, Proposer, Sort};
 
 pub fn propose(proposer: &mut Proposer, node: Node) {

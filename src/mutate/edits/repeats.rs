@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::twins::shape;
+use super::copying::shape;
 use super::{Edit, Node, Proposer, Sort};
 use crate::mutate::syntax::NodeId;
 

@@ -6,51 +6,17 @@ use std::collections::{BTreeMap, HashMap};
 
 use memchr::memmem;
 
-use super::{Change, Node, Proposer, Sort, kinship};
-use crate::mutate::scope::{Signature, Variable};
+use super::copying::{
+    MAX_COPIES, MAX_TOKENS, Renaming, counterparts, likeliest, renaming, shape, transplant,
+};
+use super::{Change, Node, Proposer, Sort};
 
-/// A longer statement or test is not copied.
-pub const MAX_TOKENS: usize = 60;
-/// How many statements or tests are tried in one place.
-pub const MAX_COPIES: usize = 8;
 /// The bytes on each side of a change that are looked for elsewhere.
 const CONTEXT: usize = 7;
-
-pub type Renaming<'a> = HashMap<&'a str, &'a str>;
 
 pub fn propose(proposer: &mut Proposer) {
     favour_familiar_code(proposer);
     missing_statements(proposer);
-    missing_calls(proposer);
-    arguments_of_twins(proposer);
-}
-
-/// A call with the arguments of another call to that function, where they differ in two or three.
-fn arguments_of_twins<'a>(proposer: &mut Proposer<'a>) {
-    let scopes = proposer.scopes;
-    let mut calls = BTreeMap::<&str, Vec<Node<'a>>>::new();
-    for &call in &proposer.nodes {
-        if let Some(called) = scopes.called_by(call) {
-            calls.entry(called.name).or_default().push(call);
-        }
-    }
-    for calls in calls.values() {
-        for &call in calls {
-            let own = call.arguments();
-            for twin in calls.iter().filter(|&&twin| twin != call).take(MAX_COPIES) {
-                let pairs = own.iter().zip(twin.arguments());
-                let copy = |(&old, new): (&Node, Node)| {
-                    Some(Change::replace(old, transplant(proposer, new, call, &Renaming::new())?))
-                };
-                let differing = pairs.filter(|(old, new)| old.spelling() != new.spelling());
-                let changes: Vec<_> =
-                    differing.map(copy).collect::<Option<_>>().unwrap_or_default();
-                if (2..=3).contains(&changes.len()) && changes.len() < own.len() {
-                    proposer.add(Sort::Name, 0.5 / calls.len() as f64, changes);
-                }
-            }
-        }
-    }
 }
 
 /// An edit is likelier where it turns code that is found nowhere else into code that is.
@@ -92,72 +58,6 @@ fn favour_familiar_code(proposer: &mut Proposer) {
                 _ => 1.0,
             };
     }
-}
-
-/// A statement's outline: what is left when names, values and signs are ignored.
-pub fn shape(statement: Node) -> String {
-    let outline = statement.tokens().take(MAX_TOKENS).filter_map(|token| match token.kind() {
-        "number_literal" | "+" | "-" | "identifier" | "field_identifier" => None,
-        "--" | "+=" | "-=" => Some("++"),
-        "<=" | ">" | ">=" => Some("<"),
-        kind => Some(kind),
-    });
-    outline.collect()
-}
-
-/// The names and values in which two statements of one shape differ.
-pub fn renaming<'a>(from: Node<'a>, to: Node<'a>) -> Renaming<'a> {
-    let words = |node: Node<'a>| {
-        node.tokens()
-            .filter(|it| {
-                it.kind().ends_with("identifier")
-                    || it.is("string_literal")
-                    || it.is("char_literal")
-            })
-            .map(Node::text)
-    };
-    words(from).zip(words(to)).filter(|(old, new)| old != new).collect()
-}
-
-/// The code as it would be written at `place`: renamed, and with each name that is not visible
-/// there exchanged for the likest that is. `None` if there is none.
-pub fn transplant(
-    proposer: &Proposer,
-    code: Node,
-    place: Node,
-    renaming: &Renaming,
-) -> Option<String> {
-    let scopes = proposer.scopes;
-    let (mut text, mut done) = (String::new(), code.start());
-    for token in code.tokens() {
-        let mut word = renaming.get(token.text()).copied().unwrap_or(token.text());
-        if let Some(used) =
-            scopes.resolve(token).filter(|it| token.is("identifier") && !code.contains(it.name))
-        {
-            let fits = |other: &&Variable| {
-                other.of_type == used.of_type && other.is_constant == used.is_constant
-            };
-            if scopes.find(word, place).filter(fits).is_none() {
-                let others = scopes
-                    .visible_at(place)
-                    .filter(fits)
-                    .map(|it| (kinship(token.text(), it.name.text()), it.name.text()));
-                word = others
-                    .filter(|(kinship, _)| *kinship >= 0.8)
-                    .max_by(|a, b| a.0.total_cmp(&b.0))?
-                    .1;
-            }
-        } else if !token.is("string_literal")
-            && !token.is("char_literal")
-            && !token.is("field_identifier")
-        {
-            word = token.text();
-        }
-        text += &code.source.text[done..token.start()];
-        text += word;
-        done = token.end();
-    }
-    Some(text)
 }
 
 /// A statement with its neighbours, and their shapes.
@@ -268,52 +168,6 @@ fn missing_statements(proposer: &mut Proposer) {
     }
 }
 
-pub fn likeliest(copies: BTreeMap<String, f64>) -> Vec<(String, f64)> {
-    let mut copies: Vec<_> = copies.into_iter().collect();
-    copies.sort_by(|a, b| b.1.total_cmp(&a.1));
-    copies.truncate(MAX_COPIES);
-    copies
-}
-
-/// Renamings that turn code about `hp1` into code about `hp2`, or about rows into columns: one
-/// for each way in which names pair up.
-pub fn counterparts<'a>(proposer: &Proposer<'a>, code: Node<'a>) -> Vec<Renaming<'a>> {
-    let scopes = proposer.scopes;
-    let mut by_difference = BTreeMap::<String, Renaming>::new();
-    for used in
-        code.tokens().filter(|it| it.is("identifier")).filter_map(|name| scopes.resolve(name))
-    {
-        let name = used.name.text();
-        for other in scopes.visible_at(code).filter(|it| it.of_type == used.of_type) {
-            let other = other.name.text();
-            if other != name && kinship(name, other) >= 1.0 {
-                let pairs = name.chars().zip(other.chars());
-                let difference = pairs.filter(|(a, b)| a != b).take(1).flat_map(|(a, b)| [a, b]);
-                by_difference
-                    .entry(difference.collect::<String>().to_lowercase())
-                    .or_default()
-                    .insert(name, other);
-            }
-        }
-    }
-    let mut renamings: Vec<_> = by_difference.into_values().collect();
-    renamings.extend(Some(onto_unused(proposer, code)).filter(|it| !it.is_empty()));
-    renamings
-}
-
-/// Gives each variable that is never used the part of the nearest earlier one of its type.
-fn onto_unused<'a>(proposer: &Proposer<'a>, code: Node<'a>) -> Renaming<'a> {
-    let scopes = proposer.scopes;
-    let model = |unused: &Variable<'a>| {
-        let used =
-            code.tokens().filter(|it| it.is("identifier")).filter_map(|it| scopes.resolve(it));
-        let alike =
-            used.filter(|it| it.of_type == unused.of_type && it.name.start() < unused.name.start());
-        Some((alike.max_by_key(|it| it.name.start())?.name.text(), unused.name.text()))
-    };
-    scopes.unused_at(code).filter_map(model).collect()
-}
-
 /// Steps that are often forgotten at the end of a block: counting on, and noting a new best.
 fn updates(proposer: &Proposer, last: Node) -> Vec<(String, f64)> {
     let scopes = proposer.scopes;
@@ -341,75 +195,4 @@ fn updates(proposer: &Proposer, last: Node) -> Vec<(String, f64)> {
         }
     }
     updates
-}
-
-/// A call that the function makes elsewhere, or one to a function that nothing calls.
-fn missing_calls<'a>(proposer: &mut Proposer<'a>) {
-    let scopes = proposer.scopes;
-    let is_called = |name| proposer.nodes.iter().any(|node| node.callee() == Some(name));
-    let unused: Vec<_> = scopes
-        .signatures
-        .iter()
-        .filter(|it| it.node.is("function_definition") && it.name != "main" && !is_called(it.name))
-        .collect();
-    for function in proposer.functions.clone() {
-        let is_call = |it: &Node| {
-            it.is("expression_statement")
-                && it.children().any(|call| scopes.called_by(call).is_some())
-        };
-        let statements: Vec<_> = function.descendants().filter(is_call).collect();
-        let calls: BTreeMap<_, _> = statements.iter().map(|&it| (it.spelling(), it)).collect();
-        for here in function.descendants().filter(|it| it.is_statement() && it.is_in_list()) {
-            let is_outermost = here.parent().and_then(Node::parent) == Some(function);
-            let copies = calls.values().filter(|&&call| call != here).take(MAX_COPIES);
-            let copy = |call| transplant(proposer, call, here, &Renaming::new());
-            let precedes_a_loop = here.is_loop() && is_outermost;
-            // What a loop prints in each round may be due once before it, and take two calls.
-            let pairs = statements.windows(2).filter(|pair| {
-                precedes_a_loop && here.contains(pair[0]) && pair[0].parent() == pair[1].parent()
-            });
-            let pairs = pairs
-                .filter_map(|pair| Some([copy(pair[0])?, copy(pair[1])?].join(&here.separator())));
-            let copies = copies.filter_map(|&call| copy(call)).chain(pairs);
-            let copies = copies.map(|call| (call, if precedes_a_loop { 0.3 } else { 0.03 }));
-            let is_elsewhere = |it: &&&Signature| it.node != function;
-            let first_calls = unused
-                .iter()
-                .filter(is_elsewhere)
-                .filter_map(|it| call_of(proposer, it, here))
-                .map(|call| (call, 0.4));
-            for (call, likelihood) in copies.chain(first_calls).collect::<Vec<_>>() {
-                proposer.add(
-                    Sort::MissingStatement,
-                    likelihood,
-                    [Change::insert_before(here, &call)],
-                );
-                if here.parent().and_then(|block| block.children().last()) == Some(here) {
-                    proposer.add(
-                        Sort::MissingStatement,
-                        likelihood,
-                        [Change::insert_after(here, &call)],
-                    );
-                }
-            }
-        }
-    }
-}
-
-/// A call that passes, for each parameter, the variable of its type with the likest name.
-fn call_of(proposer: &Proposer, function: &Signature, place: Node) -> Option<String> {
-    let scopes = proposer.scopes;
-    let argument = |parameter: &Node| {
-        let wanted = scopes.variables.iter().find(|it| it.declaration == *parameter)?;
-        let likeness = |name: &str| {
-            if name == wanted.name.text() { 2.0 } else { kinship(name, wanted.name.text()) }
-        };
-        let names = scopes
-            .visible_at(place)
-            .filter(|it| it.of_type == wanted.of_type)
-            .map(|it| it.name.text());
-        names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-    };
-    let arguments: Vec<_> = function.parameters.iter().map(argument).collect::<Option<_>>()?;
-    Some(format!("{}({});", function.name, arguments.join(", ")))
 }

@@ -27,8 +27,9 @@ pub fn propose(proposer: &mut Proposer, node: Node) {
 
 /// A table of offsets with every sign the other way, likeliest where it is a copy of another.
 fn mirror(proposer: &mut Proposer, table: Node) {
-    let negated =
-        |item: Node| Some(Change::replace(item, (-item.text().parse::<i64>().ok()?).to_string()));
+    let negated = |item: Node| {
+        Some(Change::replace(item, item.text().parse::<i64>().ok()?.checked_neg()?.to_string()))
+    };
     let offsets = table.children().filter(|item| item.text() != "0");
     let Some(changes) = offsets.map(negated).collect::<Option<Vec<_>>>() else { return };
     let is_copy = proposer.nodes.iter().any(|&other| {

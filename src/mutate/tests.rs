@@ -16,8 +16,8 @@ fn edited(code: &[u8], edit: &Edit) -> String {
 /// The sort of the edit that turns one body into the other, spacing aside.
 fn sort_of(wrong: &str, right: &str) -> Option<Sort> {
     let program = |body: &str| {
-        let head =
-            "int f(int row, int col); int hp1, hp2; int n, i, a[9], g[5][7]; double x; string s;";
+        let head = "int f(int row, int col); void h(int side, int health, int cell);\n\
+                    int hp1, hp2; int n, i, a[9], g[5][7]; double x; string s;";
         format!("{head}\nint work() {{\n{body}\nreturn n;\n}}\n")
     };
     let squeezed = |code: String| code.split_whitespace().collect::<String>();
@@ -48,6 +48,8 @@ fn each_common_slip_is_undone_by_one_edit() {
         (Sort::Name, "if (hp1 < 0) hp2 = 0;", "if (hp1 < 0) hp1 = 0;"),
         (Sort::Swap, "n = f(hp2, hp1);", "n = f(hp1, hp2);"),
         (Sort::Swap, "n = g[n][i];", "n = g[i][n];"),
+        (Sort::Swap, "cout << hp2 << \" to \" << hp1 << endl;", "cout << hp1 << \" to \" << hp2 << endl;"),
+        (Sort::Swap, "cout << x << ' ' << s << ' ' << a[i];", "cout << a[i] << ' ' << s << ' ' << x;"),
         (Sort::Type, "int d = sqrt(x); x = d;", "double d = sqrt(x); x = d;"),
         (Sort::InitialValue, "int sum; sum += i;", "int sum = 0; sum += i;"),
         (Sort::Else, "if (i) n++;\nif (x) n--;", "if (i) n++; else if (x) n--;"),
@@ -83,6 +85,8 @@ fn each_common_slip_is_undone_by_one_edit() {
         (Sort::Condition, "if (i < 1) n++; else if (x < 1) n--; else n = 0;", "if (i < 1 && !(x < 1)) n++; else if (x < 1 && !(i < 1)) n--; else n = 0;"),
         (Sort::Else, "bool ok = true; if (i) n++; if (ok) n--;", "bool ok = true; if (i) n++; else ok = false; if (ok) n--;"),
         (Sort::MissingStatement, "int ours = 1, theirs = 2; n += ours;", "int ours = 1, theirs = 2; n += ours; n += theirs;"),
+        (Sort::Name, "if (x) h(i, hp1, a[0]); n++; h(i, hp2, a[1]);", "if (x) h(i, hp2, a[1]); n++; h(i, hp2, a[1]);"),
+        (Sort::MissingStatement, "while (i--) { f(i, n); h(n, n, n); }", "f(i, n); h(n, n, n); while (i--) { f(i, n); h(n, n, n); }"),
         (Sort::Reference, "scanf(\"%d\", n);", "scanf(\"%d\", &n);"),
     ] {
         assert_eq!(sort_of(wrong, right), Some(sort), "{wrong}");
@@ -98,6 +102,14 @@ fn no_edit_types_in_an_answer() {
 #[test]
 fn a_function_that_only_returns_a_constant_is_not_edited() {
     assert!(edits::propose(&source(b"bool is_prime(int n) { return false; }"), &[]).is_empty());
+}
+
+#[test]
+fn numbers_at_the_ends_of_their_range_cause_no_panic() {
+    for number in [i64::MIN, i64::MAX, i32::MIN.into(), u32::MAX.into()] {
+        let wrong = format!("long r[] = {{1, {number}, 0}}, c[{number}]; if (i > {number}) n++;");
+        assert_eq!(sort_of(&wrong, &wrong.replace('>', ">=")), Some(Sort::Comparison), "{number}");
+    }
 }
 
 proptest! {

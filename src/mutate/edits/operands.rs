@@ -33,6 +33,7 @@ pub fn propose(proposer: &mut Proposer, node: Node) {
             swap(proposer, 0.4, outer.zip(node.subscript()));
         }
         "binary_expression" if node.operator() == ">>" => reads(proposer, node),
+        "binary_expression" if node.operator() == "<<" => writes(proposer, node),
         "conditional_expression" => {
             swap(proposer, 0.4, node.field("consequence").zip(node.field("alternative")));
         }
@@ -248,12 +249,30 @@ fn call(proposer: &mut Proposer, node: Node) {
 /// `in >> a >> b` for `in >> b >> a`, with a separator between them or none.
 fn reads(proposer: &mut Proposer, node: Node) {
     let Some((stream, last)) = node.operands() else { return };
-    let earlier = std::iter::successors(Some(stream), |read| read.field("left"));
-    for first in earlier.filter_map(|read| read.field("right")).take(2) {
+    for first in streamed(stream).take(2) {
         if proposer.scopes.type_of(first) == proposer.scopes.type_of(last) {
             swap(proposer, 0.5, Some((first, last)));
         }
     }
+}
+
+/// `out << a << " and " << b` for `out << b << " and " << a`.
+fn writes(proposer: &mut Proposer, node: Node) {
+    let scopes = proposer.scopes;
+    let Some((stream, last)) = node.operands() else { return };
+    let is_value = |it: &Node| !it.is_literal() && scopes.type_of(*it).is_some();
+    if is_value(&last) {
+        for first in streamed(stream).filter(is_value).take(2) {
+            let is_alike = scopes.type_of(first) == scopes.type_of(last);
+            swap(proposer, if is_alike { 0.3 } else { 0.05 }, Some((first, last)));
+        }
+    }
+}
+
+/// What a chain of `<<` or `>>` writes or reads, last first.
+fn streamed(chain: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(Some(chain), |link| link.field("left"))
+        .filter_map(|link| link.field("right"))
 }
 
 fn swap(proposer: &mut Proposer, likelihood: f64, pair: Option<(Node, Node)>) {

@@ -177,3 +177,18 @@ fn a_game_that_never_ends_is_repaired_with_or_without_debugging_output() {
         assert_eq!(lines(student(&results, id)), [attack.unwrap() as u64 + 1], "{id}");
     }
 }
+
+#[test]
+fn a_slip_that_shows_only_at_the_end_of_a_long_game_is_found() {
+    let dir = TestDir::with_repair();
+    let right = "<< health[0] << \" \" << health[1] << endl";
+    dir.copy("submissions/castle/correct", "class/late");
+    dir.patch("class/late/castle.cpp", right, "<< health[1] << \" \" << health[0] << endl");
+    dir.copy("cases/castle/assignment.toml", "pack/assignment.toml");
+    dir.copy("cases/castle/limit-slow-siege.txt", "pack/siege.txt");
+    let results = dir.grade(&["./pack", "class", "--no-sanitize", "--no-shrink"]);
+    let draw = include_str!("../../../submissions/castle/correct/castle.cpp")
+        .lines()
+        .position(|line| line.contains(right));
+    assert_eq!(lines(student(&results, "late")), [draw.unwrap() as u64 + 1]);
+}

@@ -206,8 +206,9 @@ function showKeys() {
   );
 }
 
-/** @returns {HTMLInputElement | null} */
-const focusedField = () => document.querySelector(":is(input, textarea, select):focus");
+/** A closed dialog can keep the focus until the next frame. @returns {HTMLInputElement | null} */
+const focusedField = () =>
+  document.querySelector(":is(input, textarea, select):focus:not(dialog:not([open]) *)");
 
 /** Whether the key was one of ours. @param {string} key */
 function press(key) {
@@ -251,8 +252,11 @@ document.addEventListener(
   { capture: true },
 );
 
-events.addEventListener("idle", (event) => {
-  if (/** @type {CustomEvent} */ (event).detail.failed) typedAhead = [];
+events.addEventListener("failed", () => {
+  typedAhead = [];
+});
+
+events.addEventListener("idle", () => {
   while (!state.busy && typedAhead.length) {
     const key = /** @type {string} */ (typedAhead.shift());
     const field = focusedField();
@@ -281,7 +285,7 @@ async function poll() {
   if (!isFree() || document.hidden) return;
   try {
     const latest = await call(`class?since=${state.class.revision}`);
-    if (latest && isFree()) await receive(latest);
+    if (latest && isFree()) await receive(latest, isFree);
     if (isPollFailing) fill(byId("failure"));
     isPollFailing = false;
   } catch (error) {
@@ -302,7 +306,8 @@ events.addEventListener("go", (event) => {
 });
 events.addEventListener("change", draw);
 events.addEventListener("saved", () => fill(byId("failure")));
-dialog.addEventListener("close", () => dialog.open || code?.focus());
+// This comes a frame late, when the next mark may be half typed.
+dialog.addEventListener("close", () => dialog.open || focusedField() || code?.focus());
 
 whileBusy(async () => {
   state.class = await call("class");

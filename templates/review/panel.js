@@ -74,7 +74,8 @@ function markRow(student, item) {
   let isSaved = false;
   /** Leaving the box saves too, so that no typed mark is lost. */
   async function blur() {
-    if (isSaved || !input.isConnected || input.value.trim() === shown) return;
+    const isLeft = input.isConnected && !input.matches(":focus");
+    if (isSaved || !isLeft || input.value.trim() === shown) return;
     await actions.setPoints(student, item, input.value.trim() ? number(input.value) : null);
   }
   /** @param {Event} event */

@@ -71,7 +71,7 @@ export const state = {
   status: "",
 };
 
-/** Fires `change` when the state has, `idle` when the last call ends, and `go` to ask for a page. */
+/** Fires `change` when the state has, `failed` and `idle` as a call ends, and `go` for a page. */
 export const events = new EventTarget();
 
 /** @param {string} path @param {unknown} [body] */
@@ -94,16 +94,16 @@ export async function call(path, body) {
 /** Holds back the marker's keys until `work` is done. @template T @param {() => Promise<T>} work */
 export async function whileBusy(work) {
   state.busy++;
-  let failed = true;
   try {
-    const result = await work();
-    failed = false;
-    return result;
+    return await work();
+  } catch (error) {
+    events.dispatchEvent(new Event("failed"));
+    throw error;
   } finally {
     // A timer lets whatever follows from this work, such as the next student, start first.
     setTimeout(() => {
       state.busy--;
-      events.dispatchEvent(new CustomEvent("idle", { detail: { failed } }));
+      events.dispatchEvent(new Event("idle"));
     });
   }
 }
@@ -117,12 +117,12 @@ export const query = (id) => `id=${encodeURIComponent(id)}`;
 /** @param {string} id */
 export const addressOf = (id) => `#student/${encodeURIComponent(id)}`;
 
-/** @param {Class} latest */
-export async function receive(latest) {
+/** @param {Class} latest @param {() => boolean} mayShow Asked when all has been fetched. */
+export async function receive(latest, mayShow = () => true) {
   const shown = state.student;
   const isThere = latest.students.some((row) => row.id === shown?.id);
   const student = shown && isThere ? await call(`student?${query(shown.id)}`) : null;
-  if (latest.revision < state.class.revision) return;
+  if (latest.revision < state.class.revision || !mayShow()) return;
   state.class = latest;
   if (state.student?.id === shown?.id) state.student = student;
   events.dispatchEvent(new Event("change"));

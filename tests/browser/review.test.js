@@ -119,6 +119,21 @@ async function find(page, name) {
 /** @param {Page} page @param {string} score */
 const scores = (page, score) => sees(page, "#score strong", new RegExp(`^${score}$`));
 
+/**
+ * Types while the page waits for the answer to one call, and lets it draw what follows.
+ * @param {Page} page @param {RegExp} call @param {() => Promise<void>} cause @param {string} keys
+ */
+async function typeDuring(page, call, cause, keys) {
+  /** @type {import("playwright-core").Route[]} */
+  const held = [];
+  await page.route(call, (route) => held.push(route), { times: 1 });
+  await cause();
+  for (let waits = 0; !held.length && waits < 600; waits++) await page.waitForTimeout(50);
+  await type(page, keys);
+  await Promise.all([page.waitForResponse(call), held[0].continue()]);
+  await page.waitForTimeout(300);
+}
+
 const { page: tam, server: tamsServer } = await marker("Tam");
 const { page: uma } = await marker("Uma");
 
@@ -180,9 +195,9 @@ test("the other marker reuses a deduction, types a fix, gives a bonus and choose
   await type(uma, "\nlx");
   const patch = uma.getByLabel("A patch");
   await patch.fill((await patch.inputValue()).replace(/^(\+ .*)a < other/m, "$1a > other"));
-  await uma.keyboard.press("Control+Enter");
+  await typeDuring(uma, /api\/fix/, () => uma.keyboard.press("Control+Enter"), "6");
   await sees(uma, "aside h2", "A fix, not graded yet");
-  await type(uma, "6\nf\n");
+  await type(uma, "\nf\n");
   await sees(uma, "#status", "up to 24 hours late: 50% off, for dee");
   await scores(uma, "50");
 });
@@ -207,8 +222,7 @@ test("one comment reaches a group, and a changed deduction changes for everybody
 test("two marks for one item are a conflict, which holds up the export until one is kept", async () => {
   await uma.getByRole("link", { name: "Class" }).click();
   await find(uma, "ann");
-  await type(uma, "4");
-  await type(tam, "9\n");
+  await typeDuring(uma, /api\/student/, () => type(tam, "9\n"), "4");
   await sees(tam, "#status", "Style 9 for ann");
   await type(uma, "\n");
   await sees(uma, ".conflict", /9 by Tam.*4 by Uma/);

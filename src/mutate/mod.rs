@@ -261,8 +261,8 @@ impl<'a> Mutator<'a> {
     /// The edit in brief, such as "`<` becomes `<=`". It gives the fix away, so it is for staff.
     pub fn describe(&self, edit: &Edit) -> String {
         let quoted = |code: &str| {
-            let words: Vec<_> = code.split_whitespace().collect();
-            format!("`{}`", text::clip(&text::printable(words.join(" ")), 50))
+            let lines: Vec<_> = code.lines().map(str::trim).filter(|it| !it.is_empty()).collect();
+            format!("`{}`", text::clip(&text::printable(lines.join(" ").replace('\t', " ")), 50))
         };
         let changes = edit.changes.iter().map(|change| {
             let old = &self.sources[change.anchor.file].text[change.range.clone()];

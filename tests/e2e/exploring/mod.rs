@@ -178,3 +178,11 @@ fn a_probe_tells_staff_who_would_fail_and_changes_no_point() {
     assert_eq!(dir.read(&format!("out/probe/{name}")), "50\n");
     assert!(!dir.read("out/students/lucky.txt").contains("probe"));
 }
+
+#[test]
+fn audit_shows_the_spaces_in_a_string_as_they_are() {
+    let dir = dir_with_pack();
+    dir.write("pack/solution.c", edited(("    return 0;", "    printf(\"  \");\n    return 0;")));
+    let audit = dir.run(&["audit", "pack", "--count", "20"]).expect(1).stdout;
+    assert_holds(audit, "line 10: `printf(\"  \");` is removed");
+}

@@ -254,6 +254,11 @@ impl<'a> Node<'a> {
         self.field("left").zip(self.field("right"))
     }
 
+    /// This node, then its left operand, and so on: the links of `out << a << b`, last first.
+    pub fn leftwards(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.field("left"))
+    }
+
     pub fn is_binary(self, operators: &[&str]) -> bool {
         self.is("binary_expression") && operators.contains(&self.operator())
     }

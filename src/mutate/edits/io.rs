@@ -37,7 +37,7 @@ pub fn propose(proposer: &mut Proposer, node: Node) {
 
 /// The expression at the far left of `in >> a >> b`.
 fn stream_of(chain: Node) -> Node {
-    std::iter::successors(Some(chain), |it| it.field("left")).last().unwrap_or(chain)
+    chain.leftwards().last().unwrap_or(chain)
 }
 
 /// The console, where a file was meant.
@@ -105,8 +105,7 @@ fn stream_read(proposer: &mut Proposer, statement: Node, read: Node) {
         );
     }
     // A separator that is not read past.
-    let links =
-        std::iter::successors(Some(read), |it| it.field("left")).filter(|it| it.operator() == ">>");
+    let links = read.leftwards().filter(|it| it.operator() == ">>");
     for (before, item) in
         links.filter_map(Node::operands).filter(|(before, _)| before.operator() == ">>")
     {
@@ -136,9 +135,8 @@ fn stream_write(proposer: &mut Proposer, statement: Node, write: Node) {
     if !write.is_binary(&["<<"]) {
         return;
     }
-    let links = std::iter::successors(Some(write), |it| it.field("left"));
     let is_text = |it: Node| it.is("string_literal") || it.mentions("endl") || it.mentions("setw");
-    for (before, item) in links.filter_map(Node::operands) {
+    for (before, item) in write.leftwards().filter_map(Node::operands) {
         let previous = before.field("right");
         if item.mentions("endl") || item.is("string_literal") && item.text().len() <= 5 {
             proposer.add_at(

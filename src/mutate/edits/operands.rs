@@ -271,8 +271,7 @@ fn writes(proposer: &mut Proposer, node: Node) {
 
 /// What a chain of `<<` or `>>` writes or reads, last first.
 fn streamed(chain: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    std::iter::successors(Some(chain), |link| link.field("left"))
-        .filter_map(|link| link.field("right"))
+    chain.leftwards().filter_map(|link| link.field("right"))
 }
 
 fn swap(proposer: &mut Proposer, likelihood: f64, pair: Option<(Node, Node)>) {

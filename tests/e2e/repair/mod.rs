@@ -158,6 +158,18 @@ fn a_parameter_that_lacks_its_ampersand_is_found_with_its_prototype() {
     assert!(repair["patch"].is_null(), "a student is not given the patch");
 }
 
+fn grade_on_one_board(dir: &TestDir, board: &str) -> Value {
+    dir.copy("cases/castle/assignment.toml", "pack/assignment.toml");
+    dir.copy(&format!("cases/castle/{board}"), &format!("pack/{board}"));
+    dir.grade(&["./pack", "class", "--no-sanitize", "--no-shrink"])
+}
+
+/// The line of the correct castle sample that holds `code`.
+fn castle_line(code: &str) -> u64 {
+    let sample = include_str!("../../../submissions/castle/correct/castle.cpp");
+    sample.lines().position(|line| line.contains(code)).unwrap() as u64 + 1
+}
+
 #[test]
 fn a_game_that_never_ends_is_repaired_with_or_without_debugging_output() {
     let dir = TestDir::with_repair();
@@ -167,14 +179,9 @@ fn a_game_that_never_ends_is_repaired_with_or_without_debugging_output() {
         dir.patch(&source, "health--;", "health++;");
         dir.patch(&source, "step++;", &format!("step++;{debugging}"));
     }
-    dir.copy("cases/castle/assignment.toml", "pack/assignment.toml");
-    dir.copy("cases/castle/detail-26.txt", "pack/near.txt");
-    let results = dir.grade(&["./pack", "class", "--no-sanitize", "--no-shrink"]);
-    let attack = include_str!("../../../submissions/castle/correct/castle.cpp")
-        .lines()
-        .position(|line| line.contains("health--"));
+    let results = grade_on_one_board(&dir, "detail-26.txt");
     for id in ["quiet", "wordy"] {
-        assert_eq!(lines(student(&results, id)), [attack.unwrap() as u64 + 1], "{id}");
+        assert_eq!(lines(student(&results, id)), [castle_line("health--")], "{id}");
     }
 }
 
@@ -184,11 +191,6 @@ fn a_slip_that_shows_only_at_the_end_of_a_long_game_is_found() {
     let right = "<< health[0] << \" \" << health[1] << endl";
     dir.copy("submissions/castle/correct", "class/late");
     dir.patch("class/late/castle.cpp", right, "<< health[1] << \" \" << health[0] << endl");
-    dir.copy("cases/castle/assignment.toml", "pack/assignment.toml");
-    dir.copy("cases/castle/limit-slow-siege.txt", "pack/siege.txt");
-    let results = dir.grade(&["./pack", "class", "--no-sanitize", "--no-shrink"]);
-    let draw = include_str!("../../../submissions/castle/correct/castle.cpp")
-        .lines()
-        .position(|line| line.contains(right));
-    assert_eq!(lines(student(&results, "late")), [draw.unwrap() as u64 + 1]);
+    let results = grade_on_one_board(&dir, "limit-slow-siege.txt");
+    assert_eq!(lines(student(&results, "late")), [castle_line(right)]);
 }
